@@ -1,0 +1,1 @@
+"""The algorithms, on arrays alone: no Django, Redis, Celery, settings or clock."""
