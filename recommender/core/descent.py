@@ -178,7 +178,7 @@ def step_rows(
 
         if curvature > 0:
             step = slope / curvature
-            total -= step * slope
+            total -= float(step * slope)
             for k in range(WIDTH):
                 x[k] -= step * gradient[k]
     return total

@@ -48,7 +48,7 @@ class Holdout:
             places, hit = locate(held["video"], videos[:DEPTH])
             ideal = np.sort(held["score"])[::-1][:DEPTH]
             found = held["score"][places] @ discounts[: len(hit)][hit]
-            total += found / (ideal @ discounts[: len(ideal)])
+            total += float(found / (ideal @ discounts[: len(ideal)]))
         return float(total / len(self.judges))
 
 

@@ -95,4 +95,4 @@ def _totals(ids: list[Ints], weights: list[Floats]) -> tuple[Ints, Floats]:
     """The ids, ascending, whose weights add up to more than rounding leaves of an undone like."""
     sums = np.bincount(np.concatenate(ids), np.concatenate(weights))
     found = np.flatnonzero(sums > 1e-9)
-    return found, sums[found]
+    return found, sums[found].astype(float)

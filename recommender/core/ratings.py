@@ -39,9 +39,9 @@ def rate(plays: Records, reactions: Records) -> Records:
 
 def is_positive(ratings: Records) -> Mask:
     """Positive feedback is anything better than a mere play."""
-    return np.greater(ratings["score"], PLAY_SCORE)
+    return np.asarray(ratings["score"] > PLAY_SCORE)
 
 
 def pair_keys(records: Records) -> Records:
     """One integer for each record that sorts by viewer, then video."""
-    return records["viewer"].astype(np.int64) << 32 | records["video"]
+    return np.asarray(records["viewer"].astype(np.int64) << 32 | records["video"])

@@ -1,0 +1,1 @@
+"""What every endpoint shares: JSON, the error format, paging and schema helpers."""

@@ -1,0 +1,50 @@
+"""Feedback. Every time here is in Unix microseconds (`clipwell.clock`)."""
+
+from django.db import models
+
+from accounts.models import Viewer
+from videos.models import Video
+
+
+class Play(models.Model):
+    """One viewing."""
+
+    # The indexes below serve both keys; each further index would slow imports down.
+    viewer = models.ForeignKey(Viewer, models.CASCADE, db_index=False)
+    video = models.ForeignKey(Video, models.CASCADE, db_index=False, related_name="viewings")
+    at = models.BigIntegerField(db_index=True)
+    watched = models.FloatField(null=True, help_text="Seconds; more than the duration if looped.")
+    duration = models.FloatField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["video", "viewer", "at"], name="play_once")]
+        indexes = [models.Index(fields=["viewer", "at"], name="play_history")]
+
+    def __str__(self) -> str:
+        return f"Viewer {self.viewer_id} played {self.video_id}"
+
+
+class Vote(models.IntegerChoices):
+    DISLIKE = -1
+    NONE = 0
+    LIKE = 1
+
+
+class Reaction(models.Model):
+    """What a viewer thinks of a video now. Undoing keeps the row, so that the change is dated."""
+
+    viewer = models.ForeignKey(Viewer, models.CASCADE, db_index=False)
+    video = models.ForeignKey(Video, models.CASCADE, db_index=False, related_name="reactions")
+    vote = models.SmallIntegerField(choices=Vote, default=Vote.NONE)
+    voted_at = models.BigIntegerField(default=0)
+    favorite = models.BooleanField(default=False)
+    favorited_at = models.BigIntegerField(default=0)
+    at = models.BigIntegerField(help_text="The later of the two times.")
+    stored_at = models.BigIntegerField(db_index=True, help_text="Later than `at` for an import.")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["video", "viewer"], name="reaction_once")]
+        indexes = [models.Index(fields=["viewer", "at"], name="reaction_history")]
+
+    def __str__(self) -> str:
+        return f"Viewer {self.viewer_id} on {self.video_id}"

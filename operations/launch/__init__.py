@@ -1,0 +1,1 @@
+"""Starts a site, or one command, together with the services that it needs."""

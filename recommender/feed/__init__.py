@@ -1,0 +1,1 @@
+"""Builds one page of a viewer's feed."""

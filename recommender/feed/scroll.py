@@ -1,0 +1,51 @@
+"""What one scroll through the feed has been served so far.
+
+Splices shift positions, so a feed pages by what it has served and never by offset. The cursor
+carries that itself: visitors cost no server state, and paging works while Redis is down.
+"""
+
+import zlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from django.utils.http import urlsafe_base64_decode, urlsafe_base64_encode
+
+from clipwell.paging import BadCursor
+
+LONGEST_CURSOR = 6000  # fits proxies' 8 KB request lines, and holds over 2,000 videos
+MOST_SERVED = 20_000
+
+
+@dataclass(frozen=True)
+class Scroll:
+    served: frozenset[int] = frozenset()
+    at: int = 0  # when its latest page was made
+
+    @classmethod
+    def from_cursor(cls, cursor: str) -> Self:
+        if not cursor:
+            return cls()
+        try:
+            packed = urlsafe_base64_decode(cursor)
+            inflater = zlib.decompressobj()
+            planes = np.frombuffer(inflater.decompress(packed[8:], 4 * MOST_SERVED), np.uint8)
+            gaps = np.frombuffer(planes.reshape(4, -1).T.tobytes(), "<i4")
+        except (ValueError, zlib.error):
+            raise BadCursor from None
+        if not inflater.eof:
+            raise BadCursor
+        served = np.cumsum(gaps, dtype=np.int32)
+        return cls(frozenset(served.tolist()), int.from_bytes(packed[:8]))
+
+    def after(self, videos: Iterable[int], at: int) -> Self:
+        return type(self)(self.served.union(videos), at)
+
+    def cursor(self) -> str | None:
+        """None once the scroll has grown too long to go on."""
+        gaps = np.diff(sorted(self.served), prepend=0).astype("<i4")
+        # Gaps are small, so their high bytes, put side by side, compress to nothing.
+        planes = gaps.view(np.uint8).reshape(-1, 4).T.tobytes()
+        cursor = urlsafe_base64_encode(self.at.to_bytes(8) + zlib.compress(planes))
+        return cursor if len(cursor) <= LONGEST_CURSOR and len(gaps) < MOST_SERVED else None

@@ -1,0 +1,141 @@
+"""The recommender's Redis keys. Each is capped, expires, and can be rebuilt or done without.
+
+    {viewer}:list     the cached list: video keys, packed as 32-bit integers
+    {viewer}:splices  a sorted set, by time, of the liked video's key followed by its neighbours'
+    retrain           the lock that lets one training run at a time
+
+A viewer's keys share a hash tag, so that a script may use both on Redis Cluster.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from itertools import islice
+
+import numpy as np
+from django.conf import settings
+from redis.commands.core import Script
+from redis.lock import Lock
+
+from clipwell.redis import connection
+from recommender.core.arrays import Ints
+
+LIST_LENGTH = 600
+SPLICES_KEPT = 40
+LIFETIME_SECONDS = 14 * 24 * 3600
+LISTS_PER_ROUND_TRIP = 500
+PACKED = np.dtype("<i4")
+
+LUA_SPLICED = f"""
+local function without(list, video)
+    local at = string.find(list, video, 1, true)
+    while at and at % 4 ~= 1 do  -- the bytes matched across two neighbouring keys
+        at = string.find(list, video, at + 1, true)
+    end
+    return at and string.sub(list, 1, at - 1) .. string.sub(list, at + 4) or list
+end
+
+local function spliced(list, splice)
+    for at = 1, #splice, 4 do
+        list = without(list, string.sub(splice, at, at + 3))
+    end
+    return string.sub(string.sub(splice, 5) .. list, 1, {4 * LIST_LENGTH})
+end
+"""
+
+# A missing list is left missing: whoever rebuilds it replays the splice.
+LUA_SPLICE = f"""{LUA_SPLICED}
+redis.call('ZADD', KEYS[2], ARGV[2], ARGV[1])
+redis.call('ZREMRANGEBYRANK', KEYS[2], 0, {-SPLICES_KEPT - 1})
+redis.call('EXPIRE', KEYS[2], {LIFETIME_SECONDS})
+local list = redis.call('GET', KEYS[1])
+if list then
+    redis.call('SET', KEYS[1], spliced(list, ARGV[1]), 'KEEPTTL')
+end
+"""
+
+# The splice may have pushed videos off the list's end, so the list is rebuilt without it.
+LUA_UNSPLICE = """
+for _, splice in ipairs(redis.call('ZRANGE', KEYS[2], 0, -1)) do
+    if string.sub(splice, 1, 4) == ARGV[1] then
+        redis.call('ZREM', KEYS[2], splice)
+        redis.call('DEL', KEYS[1])
+    end
+end
+"""
+
+LUA_PUT = f"""{LUA_SPLICED}
+local list = ARGV[1]
+for _, splice in ipairs(redis.call('ZRANGEBYSCORE', KEYS[2], ARGV[2], '+inf')) do
+    list = spliced(list, splice)
+end
+if ARGV[4] == 'fill' then
+    redis.call('SET', KEYS[1], list, 'EX', ARGV[3], 'NX')
+    return redis.call('GET', KEYS[1])
+end
+redis.call('SET', KEYS[1], list, 'EX', ARGV[3])
+"""
+
+
+@dataclass(frozen=True)
+class Splice:
+    liked: int
+    videos: list[int]
+    at: int
+
+
+def read(viewer_id: int) -> tuple[Ints | None, list[Splice]]:
+    """The viewer's list, or None if it is missing, and their splices, latest first."""
+    list_key, splices_key = _keys(viewer_id)
+    both = connection().pipeline(transaction=False)
+    both.get(list_key)
+    both.zrevrange(splices_key, 0, -1, withscores=True)
+    packed, entries = both.execute()
+    unpacked = [(np.frombuffer(entry, PACKED).tolist(), int(at)) for entry, at in entries]
+    splices = [Splice(videos[0], videos[1:], at) for videos, at in unpacked]
+    return (None if packed is None else np.frombuffer(packed, PACKED)), splices
+
+
+def splice(viewer_id: int, new: Splice) -> None:
+    """In one step: take the liked video out, put its neighbours at the head, and trim."""
+    _script(LUA_SPLICE)(_keys(viewer_id), [_pack([new.liked, *new.videos]), new.at])
+
+
+def unsplice(viewer_id: int, liked: int) -> None:
+    _script(LUA_UNSPLICE)(_keys(viewer_id), [_pack([liked])])
+
+
+def publish(lists: Iterable[tuple[int, Ints]], *, as_of: int) -> int:
+    """Replace viewers' lists, replaying the splices made since `as_of`. Returns how many."""
+    count, lists = 0, iter(lists)
+    while batch := list(islice(lists, LISTS_PER_ROUND_TRIP)):
+        pipeline = connection().pipeline(transaction=False)
+        for viewer_id, videos in batch:
+            arguments = (_pack(videos), as_of, LIFETIME_SECONDS, "replace")
+            _script(LUA_PUT)(_keys(viewer_id), arguments, pipeline)
+        count += len(pipeline.execute())
+    return count
+
+
+def fill(viewer_id: int, videos: Ints, *, as_of: int, seconds: int) -> Ints:
+    """Like `publish` for one missing list. A list that was published meanwhile wins."""
+    packed = _script(LUA_PUT)(_keys(viewer_id), (_pack(videos), as_of, seconds, "fill"))
+    return np.frombuffer(packed, PACKED)
+
+
+def retrain_lock(seconds: int) -> Lock:
+    lock: Lock = connection().lock(f"{settings.REDIS_PREFIX}retrain", seconds, thread_local=False)
+    return lock
+
+
+def _keys(viewer_id: int) -> list[str]:
+    return [f"{settings.REDIS_PREFIX}{{{viewer_id}}}:{name}" for name in ("list", "splices")]
+
+
+def _pack(videos: Ints | list[int]) -> bytes:
+    return np.asarray(videos, PACKED).tobytes()
+
+
+@cache
+def _script(source: str) -> Script:
+    return connection().register_script(source)

@@ -1,0 +1,1 @@
+"""Training. Only commands and workers import this, never a web process."""
