@@ -8,8 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Literal
 
 from django.db import connection
-from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
-from django.db.models.functions import Coalesce
+from django.db.models import Func, IntegerField, OuterRef, QuerySet, Subquery
 
 from clipwell import clock
 from clipwell.database import batches
@@ -59,9 +58,10 @@ def add_reactions(column: Literal["vote", "favorite"], rows: Iterable[ReactionRo
 
 
 def recount(video_ids: Sequence[int]) -> None:
-    def count(rows: QuerySet[Any], **filters: Any) -> Coalesce:
-        matching = rows.filter(Q(**filters), video=OuterRef("pk"))
-        return Coalesce(Subquery(matching.values("video").annotate(n=Count("*")).values("n")), 0)
+    def count(rows: QuerySet[Any], **filters: Any) -> Subquery:
+        # Count() would add a GROUP BY, for which MariaDB may scan a whole index for each video.
+        total = Func(template="COUNT(*)", output_field=IntegerField())
+        return Subquery(rows.filter(video=OuterRef("pk"), **filters).values_list(total))
 
     for batch in batches(video_ids):
         Video.objects.filter(pk__in=batch).update(
