@@ -53,20 +53,28 @@ def install(*, testing: bool) -> None:
     lists = ["requirements.txt", "requirements-dev.txt"] if testing else ["requirements.txt"]
     stale = [name for name in lists if not is_installed(name)]
     install_system_packages(building="requirements.txt" in stale, testing=testing)
-    if not Path(PYTHON).exists() or not (VENV / "bin" / "pip").exists():
+    if not has_venv():
         run(sys.executable, "-m", "venv", "--clear", str(VENV))
     for name in stale:
         say(f"Installing the Python packages of {name} into {VENV}")
         run(PYTHON, "-m", "pip", "install", "--quiet", "--requirement", str(ROOT / name))
         shutil.copy(ROOT / name, VENV / name)
-    if testing and not shutil.which("chromium"):
+    # Each release of Playwright has its own Chromium, so the note is a copy of the pins.
+    browser_note = "playwright-chromium.txt"
+    if testing and not (shutil.which("chromium") or is_installed(lists[-1], browser_note)):
         say("Installing Playwright's Chromium")
         run(PYTHON, "-m", "playwright", "install", "--with-deps", "--no-shell", "chromium")
+        shutil.copy(ROOT / lists[-1], VENV / browser_note)
 
 
-def is_installed(name: str) -> bool:
-    copy = VENV / name
-    return Path(PYTHON).exists() and copy.exists() and copy.read_text() == (ROOT / name).read_text()
+def has_venv() -> bool:
+    return Path(PYTHON).exists() and (VENV / "bin" / "pip").exists()
+
+
+def is_installed(name: str, note: str = "") -> bool:
+    """Whether the copy of this list that its installation left is still up to date."""
+    copy = VENV / (note or name)
+    return has_venv() and copy.exists() and copy.read_text() == (ROOT / name).read_text()
 
 
 def install_system_packages(*, building: bool, testing: bool) -> None:

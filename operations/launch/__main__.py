@@ -10,8 +10,9 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, call_command, execute_from_command_line
 from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
+from redis import RedisError
 
-from clipwell import progress
+from clipwell import progress, redis
 from operations.launch.embedded_redis import redis_running
 from operations.launch.locks import file_lock
 from operations.launch.site import serve, sole_site
@@ -47,12 +48,21 @@ def start_site(*, demo: bool) -> None:
     from accounts.services import create_first_admin
 
     with sole_site(), redis_running():
+        check_redis()
         migrate()
         if demo:
             fill_demo()
         if admin := create_first_admin():
             print("\n  Admin:    {}\n  Password: {}  (shown only now)\n".format(*admin), flush=True)
         serve()
+
+
+def check_redis() -> None:
+    """Without it the site would seem to be up, but convert no upload and let nobody log in."""
+    try:
+        redis.connection().ping()
+    except (RedisError, ValueError) as error:
+        raise CommandError(f"The Redis at REDIS_URL cannot be used: {error}") from None
 
 
 def fill_demo() -> None:

@@ -2,6 +2,7 @@
 
 import fcntl
 import http.client
+import os
 import signal
 import socket
 import sys
@@ -16,6 +17,12 @@ from django.db import connections
 from operations.launch import embedded_redis
 from operations.launch.locks import file_lock
 from operations.launch.supervisor import Supervisor
+
+# Each worker would spend eight lines on what `serve` says in one.
+HUSH_ROOT_WARNINGS = [
+    "-Wignore:You're running the worker with superuser privileges",
+    "-Wignore:An entry for the specified gid or egid was not found",
+]
 
 
 @contextmanager
@@ -41,6 +48,8 @@ def serve() -> None:
     stop = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, lambda *_: stop.set())
+    if os.geteuid() == 0:
+        print("Running as root. Give a public site a user of its own.", file=sys.stderr)
     connections.close_all()
     announced = False
     with Supervisor(_commands()) as supervisor:
@@ -53,11 +62,12 @@ def serve() -> None:
 
 
 def _commands() -> dict[str, list[str]]:
-    celery = [sys.executable, "-P", "-m", "celery", "--app=clipwell.celery", "--quiet"]
+    python = [sys.executable, "-P"]
+    celery = [*python, *HUSH_ROOT_WARNINGS, "-m", "celery", "--app=clipwell.celery", "--quiet"]
     worker = [*celery, "worker", "--without-gossip", "--without-mingle", "--without-heartbeat"]
     return {
         "web server": [
-            *(sys.executable, "-P", "-m", "granian", "clipwell.wsgi:application"),
+            *(*python, "-m", "granian", "clipwell.wsgi:application"),
             *("--interface=wsgi", "--no-ws", "--log-level=error", "--respawn-failed-workers"),
             *(f"--host={settings.BIND_ADDRESS}", f"--port={settings.PORT}"),
             *(f"--workers={settings.WEB_WORKERS}", "--blocking-threads=4"),
