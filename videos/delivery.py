@@ -56,7 +56,8 @@ def _send(request: HttpRequest, name: str, content_type: str) -> HttpResponseBas
 
     status, start, end = 200, 0, size
     wanted = parse_range_header(request.headers.get("Range"))
-    if wanted and len(wanted.ranges) == 1 and request.headers.get("If-Range", etag) == etag:
+    same_file = request.headers.get("If-Range", etag) == etag
+    if wanted and wanted.units == "bytes" and len(wanted.ranges) == 1 and same_file:
         if wanted.ranges[0][0] < -size:
             wanted.ranges = [(0, None)]
         if not (span := wanted.range_for_length(size)):

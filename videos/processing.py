@@ -44,7 +44,9 @@ def process(video_id: int) -> None:
     try:
         _convert(video, claim)
     except BadMedia as error:
-        claim.update(processing=Processing.FAILED, reason=str(error))
+        # No later attempt could do better, so the upload would only fill the disk.
+        if claim.update(processing=Processing.FAILED, reason=str(error), original=""):
+            video.original.delete(save=False)
     except ClaimLost:
         pass
 

@@ -25,7 +25,7 @@ def make_cover(picture: IO[bytes]) -> "ContentFile[bytes]":
             if image.width * image.height > MOST_MEGAPIXELS * 10**6:
                 raise BadMedia(too_large)
             image.thumbnail(BOX)
-            upright = ImageOps.exif_transpose(image).convert("RGBA")
+            upright = _as_rgba(ImageOps.exif_transpose(image))
     except Image.DecompressionBombError:
         raise BadMedia(too_large) from None
     except (OSError, ValueError, SyntaxError, EOFError):
@@ -36,3 +36,9 @@ def make_cover(picture: IO[bytes]) -> "ContentFile[bytes]":
     jpeg = io.BytesIO()
     cover.save(jpeg, "JPEG", quality=82, progressive=True)
     return ContentFile(jpeg.getvalue())
+
+
+def _as_rgba(image: Image.Image) -> Image.Image:
+    if image.mode == "I;16":  # converting would clip these greys to white, not scale them
+        image = image.point(lambda grey: grey / 257)
+    return image.convert("RGBA")
