@@ -32,16 +32,19 @@ def page_by_key(
     """A page of `.values()` rows in the order of two of their columns, such as ("-at", "-id")."""
     major, minor = (name.removeprefix("-") for name in key)
     beyond = "lt" if key[0].startswith("-") else "gt"
-    if cursor:
-        try:
+    try:
+        if cursor:
             major_value, minor_value = orjson.loads(urlsafe_base64_decode(cursor))
             rows = rows.filter(
                 Q(**{f"{major}__{beyond}": major_value}) | Q(**{f"{minor}__{beyond}": minor_value}),
                 **{f"{major}__{beyond}e": major_value},
             )
-        except (ValueError, TypeError, ValidationError):
-            raise BadCursor from None
-    found: list[Mapping[str, Any]] = list(rows.order_by(*key)[: limit + 1])
+        # Some values, such as a time before year 1 in UTC, fail only once the query runs.
+        found: list[Mapping[str, Any]] = list(rows.order_by(*key)[: limit + 1])
+    except (ValueError, TypeError, OverflowError, ValidationError) as error:
+        if cursor:
+            raise BadCursor from error
+        raise
     if len(found) <= limit:
         return Page(found)
     last = found[limit - 1]

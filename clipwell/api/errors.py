@@ -18,6 +18,8 @@ class Conflict(exceptions.APIException):
 def handle(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, django_errors.RequestDataTooBig):
         return Response({"detail": str(error)}, status.HTTP_413_REQUEST_ENTITY_TOO_LARGE)
+    if isinstance(error, django_errors.TooManyFieldsSent | django_errors.TooManyFilesSent):
+        error = exceptions.ParseError(_("The request has too many fields or files."))
     if isinstance(error, django_errors.ValidationError | exceptions.ValidationError):
         fields = {name: _messages(found) for name, found in as_serializer_error(error).items()}
         name, messages = next(iter(fields.items()))

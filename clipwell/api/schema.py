@@ -14,12 +14,15 @@ def describe(shape: Any) -> dict[str, Any]:
     return resolve_type_hint(shape)  # type: ignore[no-untyped-call,no-any-return]
 
 
+ERRORS = {"4XX": describe(Error)}
+
+
 def replies(shape: Any, status: int = 200) -> dict[Any, Any]:
     """The `responses` of an endpoint that answers with `shape`, or with no body for None."""
-    return {status: shape and describe(shape), "4XX": describe(Error)}
+    return {status: shape and describe(shape), **ERRORS}
 
 
 def replies_with_page(item: Any) -> dict[Any, Any]:
     properties = {"results": describe(list[item]), "next": describe(str | None)}
     page = {"type": "object", "properties": properties, "required": list(properties)}
-    return replies(None) | {200: page}
+    return {200: page, **ERRORS}
