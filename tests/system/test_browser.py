@@ -1,0 +1,139 @@
+"""The main job as people do it, in Chromium, on a real site."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.media import make_film
+from tests.running_site import PATIENCE_SECONDS, wait_for
+
+OFFLINE = [
+    *("--disable-background-networking", "--disable-component-update"),
+    *("--disable-sync", "--disable-quic"),
+]
+NEIGHBOURS = [f"Video near{number}" for number in range(1, 6)]
+
+
+@pytest.fixture
+def complaints():
+    """Whatever any page has logged as an error."""
+    return []
+
+
+@pytest.fixture
+def open_browser(site, complaints):
+    """Opens a page with cookies of its own."""
+    installed = shutil.which("chromium")
+    which = {"executable_path": installed} if installed else {"channel": "chromium"}
+    expect.set_options(timeout=PATIENCE_SECONDS * 1000)
+
+    def note_error(message):
+        if message.type == "error":
+            complaints.append(f"{message.text} at {message.location['url']}")
+
+    def open_page():
+        page = browser.new_context(base_url=site.url).new_page()
+        page.on("console", note_error)
+        page.on("pageerror", complaints.append)
+        return page
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(args=OFFLINE, **which)
+        yield open_page
+        browser.close()
+
+
+def submit(page, url, **fields):
+    page.goto(url)
+    for name, value in fields.items():
+        page.fill(f"main [name={name}]", value)
+    page.keyboard.press("Enter")
+    page.wait_for_url("/")
+    return page
+
+
+def sign_up(page, name):
+    details = {"username": name, "email": f"{name}@example.com", "password1": "plum kettle orbit"}
+    return submit(page, "/accounts/signup/", **details)
+
+
+def upload(page, film, title):
+    """The video's id, once it is converted."""
+    page.goto("/upload")
+    page.set_input_files("[name=file]", film)
+    page.get_by_label("Title").fill(title)
+    page.get_by_role("button", name="Send for review").click()
+    page.wait_for_url("/my-videos")
+    item = page.locator("[data-video]", has_text=title)
+    expect(item).to_contain_text("Waiting for review")
+    return item.get_attribute("data-video")
+
+
+def statuses_for(page, video):
+    urls = ["/watch/{}", "/api/v1/videos/{}", "/media/{}/video.mp4", "/media/{}/cover.jpg"]
+    return [page.request.get(url.format(video)).status for url in urls]
+
+
+def give_neighbours(site, video, path):
+    """Fans of `video` like near1 most and near6 least. Far more people watch other videos."""
+    likes = [(f"fan{fan}", video) for fan in range(1, 7)]
+    likes += [(f"fan{fan}", f"near{near}") for near in range(1, 7) for fan in range(near, 7)]
+    rows = [f"{user},{liked},like,1700000000" for user, liked in likes]
+    rows += [f"crowd{user},hit{hit},play,1700000000" for user in range(9) for hit in range(6)]
+    path.write_text("\n".join(["user,video,action,time", *rows]))
+    site.manage("import_events", path, "--create-missing")
+
+
+def feed_titles(page):
+    page.goto("/")
+    return page.locator("[data-list] h3").all_inner_texts()
+
+
+def test_an_upload_is_reviewed_watched_and_liked_and_its_neighbours_lead_the_feed(
+    site, open_browser, complaints, tmp_path
+):
+    site.start()
+    film = make_film(tmp_path / "film.mp4", seconds=3)
+    creator, viewer = sign_up(open_browser(), "creator"), sign_up(open_browser(), "viewer")
+    admin = submit(open_browser(), "/accounts/login/", login="admin", password=site.admin_password)
+
+    kept, refused = upload(creator, film, "Sunrise"), upload(creator, film, "Blurry")
+    assert statuses_for(viewer, kept) == [404] * 4
+
+    admin.goto("/review")
+    case = admin.locator(f"[data-video={refused!r}]")
+    case.get_by_label("Reason").fill("It is out of focus.")
+    case.get_by_role("button", name="Reject").click()
+    expect(case).to_have_count(0)
+    admin.locator("video").evaluate("video => Object.assign(video, {muted: true}).play()")
+    admin.get_by_role("button", name="Approve").click()
+    expect(admin.locator("main")).to_contain_text("All caught up")
+
+    creator.reload()
+    expect(creator.locator("[data-status=rejected]")).to_contain_text("It is out of focus.")
+    assert (statuses_for(viewer, kept), statuses_for(viewer, refused)) == ([200] * 4, [404] * 4)
+
+    give_neighbours(site, kept, tmp_path / "likes.csv")
+    wait_for(lambda: site.api("GET", f"videos/{kept}/similar").json()["results"], "neighbours")
+
+    viewer.goto("/latest")
+    with viewer.expect_response("**/plays"):
+        viewer.get_by_role("link", name="Sunrise").click()
+    player = viewer.locator(".stage video")
+    wait_for(lambda: player.evaluate("video => video.currentTime") > 1, "a second of the film")
+    with viewer.expect_response("**/plays/*"):
+        player.evaluate("video => video.pause()")
+    [(watched, duration)] = site.query(
+        "SELECT watched, duration FROM engagement_play WHERE watched IS NOT NULL"
+    )
+    assert watched > 0
+    assert duration == pytest.approx(3, abs=0.1)
+    assert feed_titles(viewer)[:5] != NEIGHBOURS
+
+    viewer.goto(f"/watch/{kept}")
+    like = viewer.locator("button[name=like]")
+    like.click()
+    expect(like).to_have_attribute("aria-pressed", "true")
+    assert feed_titles(viewer)[:5] == NEIGHBOURS
+    assert complaints == []
