@@ -67,3 +67,15 @@ class Token(models.Model):
 
     def __str__(self) -> str:
         return f"Token {self.pk}"
+
+
+class Follow(models.Model):
+    follower = models.ForeignKey(User, models.CASCADE, related_name="follows")
+    creator = models.ForeignKey(User, models.CASCADE, related_name="followers")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["follower", "creator"], name="follow_once")]
+
+    def __str__(self) -> str:
+        return f"{self.follower_id} follows {self.creator_id}"

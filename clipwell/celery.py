@@ -40,6 +40,8 @@ app.conf.update(
     beat_schedule={
         "retrain": every(settings.RETRAIN_EVERY_SECONDS, "recommender.tasks.retrain"),
         "fold likes": every(60, "recommender.tasks.fold_likes"),
+        "update trends": every(60, "recommender.tasks.update_trends"),
+        "store impressions": every(15, "recommender.tasks.store_impressions"),
         "sweep transcodes": every(60, "videos.tasks.sweep_transcodes"),
         "clear sessions": every(24 * 3600, "accounts.tasks.clear_sessions"),
     },

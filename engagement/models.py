@@ -2,7 +2,7 @@
 
 from django.db import models
 
-from accounts.models import Viewer
+from accounts.models import User, Viewer
 from videos.models import Video
 
 
@@ -39,7 +39,8 @@ class Reaction(models.Model):
     voted_at = models.BigIntegerField(default=0)
     favorite = models.BooleanField(default=False)
     favorited_at = models.BigIntegerField(default=0)
-    at = models.BigIntegerField(help_text="The later of the two times.")
+    dismissed = models.BooleanField(db_default=False, default=False, help_text="Not interested.")
+    at = models.BigIntegerField(db_index=True, help_text="The time of the latest change.")
     stored_at = models.BigIntegerField(db_index=True, help_text="Later than `at` for an import.")
 
     class Meta:
@@ -48,3 +49,16 @@ class Reaction(models.Model):
 
     def __str__(self) -> str:
         return f"Viewer {self.viewer_id} on {self.video_id}"
+
+
+class HiddenCreator(models.Model):
+    """None of this creator's videos is recommended to the viewer."""
+
+    viewer = models.ForeignKey(Viewer, models.CASCADE)
+    creator = models.ForeignKey(User, models.CASCADE, related_name="hidden_by")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["viewer", "creator"], name="hidden_once")]
+
+    def __str__(self) -> str:
+        return f"Viewer {self.viewer_id} hid {self.creator_id}"

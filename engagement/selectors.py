@@ -2,11 +2,11 @@ from typing import Literal, TypedDict
 
 from django.db.models import F
 
-from accounts.models import User, Viewer
+from accounts.models import Follow, User, Viewer
 from accounts.viewers import viewer_for
 from clipwell.paging import Page
-from engagement.models import Reaction, Vote
-from videos.cards import Card, page_of_cards
+from engagement.models import HiddenCreator, Reaction, Vote
+from videos.cards import Card, Creator, page_of_cards
 from videos.visibility import open_to_feedback
 
 VoteName = Literal["like", "dislike"]
@@ -20,13 +20,33 @@ VOTE_NAMES: dict[int, VoteName | None] = {
 class Opinion(TypedDict):
     vote: VoteName | None
     favorite: bool
+    not_interested: bool
+
+
+class Stance(TypedDict):
+    following: bool
+    hidden: bool
+
+
+def stance(viewer: Viewer | None, username: str) -> Stance:
+    """How the viewer stands towards a creator."""
+    if viewer is None:
+        return {"following": False, "hidden": False}
+    follows = Follow.objects.filter(follower__viewer=viewer, creator__username=username)
+    hides = HiddenCreator.objects.filter(viewer=viewer, creator__username=username)
+    return {"following": follows.exists(), "hidden": hides.exists()}
+
+
+def hidden_creators(viewer: Viewer | None) -> list[Creator]:
+    hidden = User.objects.filter(hidden_by__viewer=viewer).order_by("username") if viewer else ()
+    return [{"username": user.username, "name": user.get_full_name()} for user in hidden]
 
 
 def opinion(viewer: Viewer | None, public_id: str) -> Opinion:
     reactions = Reaction.objects.filter(viewer=viewer, video__public_id=public_id)
-    stored = reactions.values_list("vote", "favorite") if viewer else ()
-    vote, favorite = next(iter(stored), (Vote.NONE, False))
-    return {"vote": VOTE_NAMES[vote], "favorite": favorite}
+    stored = reactions.values_list("vote", "favorite", "dismissed") if viewer else ()
+    vote, favorite, dismissed = next(iter(stored), (Vote.NONE, False, False))
+    return {"vote": VOTE_NAMES[vote], "favorite": favorite, "not_interested": dismissed}
 
 
 def favorites_of(user: User, *, cursor: str, limit: int) -> Page[Card]:

@@ -7,9 +7,9 @@ other order, MySQL deadlocks as soon as two viewers meet on one video.
 from django.db import transaction
 from django.db.models import F, Q
 
-from accounts.models import Viewer
+from accounts.models import User, Viewer
 from clipwell import clock
-from engagement.models import Play, Reaction, Vote
+from engagement.models import HiddenCreator, Play, Reaction, Vote
 from engagement.signals import Change, reaction_changed
 from videos.models import Video
 
@@ -73,6 +73,22 @@ def set_favorite(*, viewer: Viewer, video_id: int, favorite: bool, at: int | Non
     return True
 
 
+@transaction.atomic
+def set_dismissed(*, viewer: Viewer, video_id: int, dismissed: bool) -> None:
+    """Being not interested shapes the viewer's feed like a dislike, but shows in no count."""
+    reaction = _locked_reaction(viewer, video_id)
+    if reaction.dismissed != dismissed:
+        reaction.dismissed, reaction.at = dismissed, clock.now()
+        _store(reaction, viewer, endorsed=False)
+
+
+def set_hidden(*, viewer: Viewer, creator: User, hidden: bool) -> None:
+    if hidden:
+        HiddenCreator.objects.get_or_create(viewer=viewer, creator=creator)
+    else:
+        HiddenCreator.objects.filter(viewer=viewer, creator=creator).delete()
+
+
 def _is_news(same_state: bool, state_since: int, at: int | None) -> bool:
     """A click is news if it changes the state; an event from a log, if it is the latest word."""
     if at is None or at == state_since:
@@ -87,11 +103,11 @@ def _lock(video_id: int) -> None:
 def _locked_reaction(viewer: Viewer, video_id: int) -> Reaction:
     _lock(video_id)
     stored = Reaction.objects.filter(viewer=viewer, video=video_id)
-    return next(iter(stored), None) or Reaction(viewer=viewer, video_id=video_id)
+    return next(iter(stored), None) or Reaction(viewer=viewer, video_id=video_id, at=0)
 
 
 def _store(reaction: Reaction, viewer: Viewer, *, endorsed: bool) -> None:
-    reaction.at = max(reaction.voted_at, reaction.favorited_at)
+    reaction.at = max(reaction.at, reaction.voted_at, reaction.favorited_at)
     reaction.stored_at = clock.now()
     reaction.save()
     still_endorsed = reaction.vote == Vote.LIKE or (reaction.favorite and not reaction.vote)

@@ -12,6 +12,7 @@ urlpatterns = [
     path("upload", views.upload, name="upload"),
     path("my-videos", views.my_videos, name="my-videos"),
     path("favorites", views.favorites, name="favorites"),
+    path("hidden-creators", views.hidden, name="hidden-creators"),
     path("review", views.review, name="review"),
     path("favicon.ico", RedirectView.as_view(url=static("logo.svg"))),
 ]

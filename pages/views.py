@@ -13,7 +13,7 @@ from django.shortcuts import get_object_or_404, render
 from accounts.models import User
 from accounts.viewers import known_viewer
 from clipwell.paging import PAGE_SIZE, BadCursor, Page
-from engagement.selectors import favorites_of, opinion
+from engagement.selectors import favorites_of, hidden_creators, opinion, stance
 from moderation.selectors import awaiting_review, review_queue
 from recommender.selectors import feed_page, similar_videos
 from videos.cards import COLUMNS, card
@@ -41,12 +41,20 @@ def search_results(request: HttpRequest) -> HttpResponse:
 
 def watch(request: HttpRequest, public_id: str) -> HttpResponse:
     row = get_object_or_404(watchable_by(request.user).values(*COLUMNS), public_id=public_id)
-    context = {
+    viewer, creator = known_viewer(request), row["owner__username"]
+    context: dict[str, Any] = {
         "video": card(row),
-        "opinion": opinion(known_viewer(request), public_id),
+        "opinion": opinion(viewer, public_id),
         "similar": similar_videos(row["id"], limit=SIMILAR_SHOWN).results,
     }
+    if request.user.is_authenticated and creator not in (None, request.user.get_username()):
+        context |= {"can_follow": True, "stance": stance(viewer, creator)}
     return render(request, "pages/watch.html", context)
+
+
+def hidden(request: HttpRequest) -> HttpResponse:
+    creators = hidden_creators(known_viewer(request))
+    return render(request, "pages/hidden_creators.html", {"creators": creators})
 
 
 @login_required

@@ -28,7 +28,7 @@ class Similar(APIView):
 
     @extend_schema(parameters=[LimitQuery], responses=replies_with_page(Card))
     def get(self, request: Request, id: str) -> Response:
-        """The videos most liked by the same people, most similar first."""
+        """The videos most liked by the same people, then those alike in title and tags."""
         video_id = watchable_by(request.user).values_list("pk", flat=True).get(public_id=id)
         query = validated(LimitQuery, request.query_params)
         return page_response(request, similar_videos(video_id, **query))

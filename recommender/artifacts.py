@@ -40,7 +40,7 @@ def write(
 
 
 def in_service(kind: str) -> Artifact | None:
-    return Artifact.objects.filter(kind=kind).order_by("-as_of").first()
+    return Artifact.objects.filter(kind=kind, retired=False).order_by("-as_of").first()
 
 
 def read(artifact: Artifact) -> dict[str, Records]:
@@ -52,7 +52,8 @@ def read(artifact: Artifact) -> dict[str, Records]:
 
 
 def prune(kind: str) -> None:
-    for old in Artifact.objects.filter(kind=kind).order_by("-as_of")[VERSIONS_KEPT:]:
+    versions = Artifact.objects.filter(kind=kind).order_by("-as_of")
+    for old in [*versions.filter(retired=True), *versions.filter(retired=False)[VERSIONS_KEPT:]]:
         old.delete()
         delete_files(old)
 

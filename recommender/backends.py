@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Protocol
 
-from recommender import feedback, lists, similarity
+from recommender import feedback, serving, similarity
 from recommender.core.arrays import Ints, Records
 from recommender.core.popular import Popular
 
@@ -14,8 +14,8 @@ class Backend(Protocol):
 
 
 def _lfm() -> Backend | None:
-    stored = lists.factors()
-    return stored.model if stored else None
+    served = serving.in_service()
+    return served.models.factors if served.factors_as_of else None
 
 
 # Each gives None until it has been trained.

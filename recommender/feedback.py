@@ -5,9 +5,11 @@ from typing import Any
 import numpy as np
 from django.db.models import Exists, OuterRef, QuerySet
 
+from clipwell.prepared import prepared
 from clipwell.progress import Report, silent
 from engagement.models import Play, Reaction, Vote
 from recommender.core.arrays import Records
+from recommender.core.evidence import HISTORY
 from recommender.core.ratings import PLAY, REACTION, is_positive, rate
 
 ROWS_PER_READ = 200_000
@@ -26,6 +28,32 @@ def ratings_of(viewer_id: int) -> Records:
         records(Play.objects.filter(viewer=viewer_id), PLAY),
         records(Reaction.objects.filter(viewer=viewer_id), REACTION),
     )
+
+
+def latest_of(viewer_id: int) -> tuple[Records, Records]:
+    """The viewer's latest plays and reactions: a bounded read, however long the history."""
+    return np.array(_latest_plays(viewer_id), PLAY), np.array(
+        _latest_reactions(viewer_id), REACTION
+    )
+
+
+@prepared
+def _latest_plays(viewer_id: int) -> QuerySet[Any, Any]:
+    return _columns(Play.objects.filter(viewer=viewer_id).order_by("-at"), PLAY)[:HISTORY]
+
+
+@prepared
+def _latest_reactions(viewer_id: int) -> QuerySet[Any, Any]:
+    return _columns(Reaction.objects.filter(viewer=viewer_id).order_by("-at"), REACTION)[:HISTORY]
+
+
+def latest_ratings(count: int) -> Records:
+    """The ratings behind the whole site's latest events."""
+    plays = records(Play.objects.order_by("-at")[:count], PLAY)
+    reactions = Reaction.objects.order_by("-at")
+    if len(plays) == count:
+        reactions = reactions.filter(at__gte=plays["at"][-1])
+    return rate(plays, records(reactions[:count], REACTION))
 
 
 def reactions_stored_since(moment: int) -> tuple[Records, Records]:
@@ -55,7 +83,11 @@ def _positive(reactions: Records, rows: QuerySet[Reaction]) -> Records:
 
 def records(rows: QuerySet[Any], dtype: np.dtype[Any]) -> Records:
     """The columns that `dtype` names. NULL becomes NaN."""
-    return np.array(list(rows.values_list(*dtype.names or ())), dtype)
+    return np.array(list(_columns(rows, dtype)), dtype)
+
+
+def _columns(rows: QuerySet[Any], dtype: np.dtype[Any]) -> QuerySet[Any, Any]:
+    return rows.values_list(*dtype.names or ())
 
 
 def _read_all(rows: QuerySet[Any], dtype: np.dtype[Any], report: Report) -> Records:

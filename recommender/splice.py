@@ -9,8 +9,8 @@ from accounts.models import Viewer
 from clipwell import clock
 from engagement.signals import Change
 from recommender import store
-from recommender.eligibility import first_among, unseen
-from recommender.similarity import itemcf
+from recommender.eligibility import Who, first_passing, sift_unseen
+from recommender.related import neighbours
 
 logger = logging.getLogger(__name__)
 
@@ -22,8 +22,7 @@ def on_reaction(*, viewer: Viewer, video_id: int, change: Change, **_: Any) -> N
         if change is Change.WITHDRAWN:
             store.unsplice(viewer.pk, video_id)
         else:
-            similar, _cosines = itemcf().similar(video_id)
-            neighbours = first_among(unseen(viewer), similar.tolist(), SPLICE_LENGTH)
-            store.splice(viewer.pk, store.Splice(video_id, neighbours, clock.now()))
+            five = first_passing(sift_unseen, Who.of(viewer), neighbours(video_id), SPLICE_LENGTH)
+            store.splice(viewer.pk, store.Splice(video_id, five, clock.now()))
     except RedisError as error:
         logger.warning("A reaction is stored but not spliced: %s", error)

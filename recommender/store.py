@@ -2,6 +2,9 @@
 
     {viewer}:list     the cached list: video keys, packed as 32-bit integers
     {viewer}:splices  a sorted set, by time, of the liked video's key followed by its neighbours'
+    {site}:trends     the latest trends, so that one process computes them for all
+    {site}:pages      served pages on their way to the impressions table
+    {site}:trial:KEY  how often a new video has had a trial showing
     retrain           the lock that lets one training run at a time
 
 A viewer's keys share a hash tag, so that a script may use both on Redis Cluster.
@@ -11,6 +14,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
+from typing import cast
 
 import numpy as np
 from django.conf import settings
@@ -24,6 +28,7 @@ LIST_LENGTH = 600
 SPLICES_KEPT = 40
 LIFETIME_SECONDS = 14 * 24 * 3600
 LISTS_PER_ROUND_TRIP = 500
+PAGES_KEPT = 100_000
 PACKED = np.dtype("<i4")
 
 LUA_SPLICED = f"""
@@ -123,6 +128,43 @@ def fill(viewer_id: int, videos: Ints, *, as_of: int, seconds: int) -> Ints:
     return np.frombuffer(packed, PACKED)
 
 
+def forget(viewer_ids: Iterable[int], *, splices: bool) -> None:
+    """Delete these viewers' lists, and with `splices` those too."""
+    pipeline = connection().pipeline(transaction=False)
+    for viewer_id in viewer_ids:
+        pipeline.delete(*_keys(viewer_id)[: 2 if splices else 1])
+    pipeline.execute()
+
+
+def read_trends() -> bytes | None:
+    return cast(bytes | None, connection().get(_site_key("trends")))
+
+
+def write_trends(packed: bytes, *, seconds: float) -> None:
+    connection().set(_site_key("trends"), packed, px=max(1, round(1000 * seconds)))
+
+
+def push_page(page: bytes, *, trials: Iterable[int]) -> None:
+    pages = _site_key("pages")
+    pipeline = connection().pipeline(transaction=False)
+    pipeline.rpush(pages, page)
+    pipeline.ltrim(pages, -PAGES_KEPT, -1)
+    pipeline.expire(pages, LIFETIME_SECONDS)
+    for video in trials:
+        pipeline.incr(_site_key(f"trial:{video}"))
+        pipeline.expire(_site_key(f"trial:{video}"), LIFETIME_SECONDS)
+    pipeline.execute()
+
+
+def pop_pages(count: int) -> list[bytes]:
+    return cast(list[bytes], connection().lpop(_site_key("pages"), count) or [])
+
+
+def trial_showings(videos: list[int]) -> list[int]:
+    counts = connection().mget([_site_key(f"trial:{video}") for video in videos])
+    return [int(count or 0) for count in counts]
+
+
 def retrain_lock(seconds: int) -> Lock:
     lock: Lock = connection().lock(f"{settings.REDIS_PREFIX}retrain", seconds, thread_local=False)
     return lock
@@ -130,6 +172,10 @@ def retrain_lock(seconds: int) -> Lock:
 
 def _keys(viewer_id: int) -> list[str]:
     return [f"{settings.REDIS_PREFIX}{{{viewer_id}}}:{name}" for name in ("list", "splices")]
+
+
+def _site_key(name: str) -> str:
+    return f"{settings.REDIS_PREFIX}{{site}}:{name}"
 
 
 def _pack(videos: Ints | list[int]) -> bytes:

@@ -22,3 +22,18 @@ def fold_likes() -> None:
     from recommender import similarity
 
     similarity.fold_if_behind()
+
+
+@app.task
+def update_trends() -> None:
+    from recommender import trending
+
+    trending.compute()
+
+
+@app.task
+def store_impressions() -> None:
+    from recommender import impressions
+
+    impressions.drain()
+    impressions.prune()

@@ -8,6 +8,7 @@ from rest_framework.test import APIClient
 
 from clipwell.redis import connection
 from operations.launch import embedded_redis
+from recommender import trending
 from recommender.refreshing import Refreshing
 from tests.cast import Person
 
@@ -26,6 +27,7 @@ def redis():
 def empty_site(transactional_db, redis, monkeypatch):
     """A database whose commits are real, an empty Redis, no files, and nothing remembered."""
     monkeypatch.setattr(Refreshing, "LONGEST", 0)
+    monkeypatch.setattr(trending, "LONGEST_SECONDS", 0)
     yield
     redis.flushall()
     for folder in ("media", "models"):

@@ -28,6 +28,16 @@ def locate(sorted_ids: Ints, ids: Ints) -> tuple[Ints, Mask]:
     return places[known], known
 
 
+def places_in(among: Ints, ids: Ints) -> Ints:
+    """Each id's place in `among`, which may be in any order, or -1: a table, not a search.
+
+    An id that `among` repeats gets one of its places, the same every time.
+    """
+    table = np.zeros(int(among.max(initial=0)) + 2, np.int32)
+    table[among] = np.arange(1, len(among) + 1)
+    return table.take(ids, mode="clip") - 1
+
+
 def compact(ids: Ints) -> tuple[Ints, Ints]:
     """The distinct ids in order, and each id's place among them: `np.unique` without a sort."""
     present = np.bincount(ids).astype(bool)

@@ -17,6 +17,7 @@ from recommender.core.arrays import NO_IDS, Floats, Ints, Mask, Records, best, l
 from recommender.core.ratings import is_positive, pair_keys
 
 CHANGE = np.dtype([("viewer", "i4"), ("video", "i4"), ("sign", "i1")])
+NO_CHANGES = np.empty(0, CHANGE)
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from typing import Self
 import numpy as np
 
 from recommender.core.arrays import CORES, NO_IDS, Floats, Ints, Records, all_cores, best, locate
+from recommender.core.ratings import endorsement
 
 FACTORS = 50
 SCORES_PER_BLOCK = 1 << 20  # small enough to stay in the processor's cache
@@ -37,7 +38,9 @@ class Loss:
         scores = ratings["score"].astype(np.float32)
         if self.name == "paper":
             return scores, np.ones_like(scores)
-        return (scores > 0).astype(np.float32), 1 + self.confidence * np.abs(scores)
+        endorsed = endorsement(ratings)
+        sizes = np.maximum(endorsed, -scores)
+        return (endorsed > 0).astype(np.float32), 1 + self.confidence * sizes
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,9 @@ class LatentFactors:
         """The best videos for the viewer whose ratings are `history`, less those in it."""
         row, known = locate(self.viewers, history["viewer"][:1])
         taste = self.viewer_factors[row[0]] if known.any() else self.solve(history)
+        return self.recommend_for(taste, history, count)
+
+    def recommend_for(self, taste: Floats, history: Records, count: int) -> Ints:
         if not taste.any():
             return NO_IDS
         scores = self.video_factors @ taste
@@ -60,11 +66,25 @@ class LatentFactors:
 
     def solve(self, history: Records) -> Floats:
         """The factors that minimise the loss for one history, with the videos' held fixed."""
+        return self.solve_weighted(history, np.ones((1, len(history)), np.float32)).ravel()
+
+    def solve_weighted(self, history: Records, shares: Floats) -> Floats:
+        """A solution for each row of `shares`: how much each rating counts, from 0 (unrated)."""
         columns, known = locate(self.videos, history["video"])
-        targets, weights = self.loss.cells(history[known])
-        rated = self.video_factors[columns]
-        curvature = self._curvature + (rated.T * (weights - self.loss.unrated_weight)) @ rated
-        return np.linalg.solve(curvature, (weights * targets) @ rated).astype(np.float32)
+        targets, weights = self.loss.cells(history)
+        bend = (shares * (weights - self.loss.unrated_weight))[:, known]
+        pull = (shares * weights * targets)[:, known]
+        rated = self.video_factors.take(columns, axis=0)
+        curvature = self._curvature + (rated.T * bend[:, np.newaxis]) @ rated
+        factors = np.linalg.solve(curvature, (pull @ rated)[..., np.newaxis])
+        return factors[..., 0].astype(np.float32)
+
+    def factors_of(self, videos: Ints) -> Floats:
+        """A row for each video: zeros for one that the model does not know."""
+        rows, known = locate(self.videos, videos)
+        factors = np.zeros((len(videos), FACTORS), np.float32)
+        factors[known] = self.video_factors.take(rows, axis=0)
+        return factors
 
     def recommend_all(
         self, viewers: Ints, ratings: Records, count: int
@@ -99,6 +119,11 @@ class LatentFactors:
             self.video_factors[kept],
             self.loss,
         )
+
+    @classmethod
+    def empty(cls) -> Self:
+        no_factors = np.empty((0, FACTORS), np.float32)
+        return cls(NO_IDS, NO_IDS, no_factors, no_factors, Loss())
 
     @cached_property
     def _curvature(self) -> Floats:

@@ -7,7 +7,7 @@ from recommender.core.lfm import Loss
 
 REGULARIZATIONS = [0.5 * 2**step for step in range(13)]
 CONFIDENCES = [0.125 * 2**step for step in range(10)]
-START = (6, 3)
+STARTS = [(6, 3), (10, 8)]  # sparse logs can have a second, higher peak far up the ridge
 # Good pairs lie along a ridge where both grow together, so the climb may step along it.
 MOVES = [(1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, -1)]
 
@@ -23,7 +23,7 @@ def choose_loss(judge: Callable[[Loss], float]) -> Loss:
         inside = 0 <= point[0] < len(REGULARIZATIONS) and 0 <= point[1] < len(CONFIDENCES)
         return judge(loss_at(point)) if inside else -1
 
-    here = START
+    here = max(STARTS, key=score)
     for stride in (2, 1):  # long strides first step over the hold-out's noise
         while True:
             around = [(here[0] + stride * i, here[1] + stride * j) for i, j in MOVES]

@@ -1,71 +1,58 @@
-"""The feed: the latest splice, then the cached list, then trending, new and seen videos."""
+"""One page of the feed, from the first read to the record of what was shown."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from itertools import chain
 
-from django.db.models import Count, QuerySet
+import numpy as np
 
 from accounts.models import Viewer
 from clipwell import clock
-from engagement.models import Play, Reaction, Vote
-from recommender.eligibility import first_among, offerable, unseen
+from recommender import impressions
+from recommender.core.arrays import NO_IDS
+from recommender.core.candidates import Request
+from recommender.core.ranking import rank
+from recommender.feed import sources
+from recommender.feed.layout import last_if_in, lay_out
+from recommender.feed.picks import Pick, Source
 from recommender.feed.scroll import Scroll
-from recommender.lists import cached_list
-from recommender.refreshing import Refreshing
-from videos.models import Video
-
-TRENDING_PLAYS = 5000
-
-
-@dataclass(frozen=True)
-class Pick:
-    video: int
-    source: str
-    because_of: int | None = None
+from recommender.feed.trials import trials
+from recommender.feed.visit import Visit
+from recommender.serving import in_service
+from recommender.trending import trends
 
 
-def feed(viewer: Viewer | None, scroll: Scroll, limit: int) -> tuple[list[Pick], Scroll]:
-    now = clock.now()
-    picks: dict[int, Pick] = {}
-    for allowed, offered in _sources(viewer, scroll, limit):
-        new = {pick.video: pick for pick in reversed(offered) if pick.video not in picks}
-        keys = [pick.video for pick in offered if new.get(pick.video) is pick]
-        picks |= {key: new[key] for key in first_among(allowed, keys, limit - len(picks))}
-        if len(picks) == limit:
-            break
-    return list(picks.values()), scroll.after(picks, now)
+def feed(
+    viewer: Viewer | None, scroll: Scroll, limit: int, *, record: bool = True
+) -> tuple[list[Pick], Scroll]:
+    """The page, and the scroll to ask for the next one with."""
+    started = clock.now()
+    served, trending = in_service(), trends()
+    visit = Visit.of(viewer, scroll)
 
+    # Gather a few hundred candidates and score them: arrays only.
+    request = Request(visit.history, visit.cached, NO_IDS, np.fromiter(scroll.served, np.int32))
+    ranked = rank(request, served.models, served.ranker, trending)
 
-def _sources(
-    viewer: Viewer | None, scroll: Scroll, limit: int
-) -> Iterator[tuple[QuerySet[Video], list[Pick]]]:
-    def unserved(videos: list[int], source: str) -> list[Pick]:
-        return [Pick(video, source) for video in videos if video not in scroll.served]
+    # Filter in SQL, which knows what is listed and seen this instant, and only as far as needed.
+    best = chain(
+        sources.ranked_picks(visit, ranked, limit), sources.reserves(visit, trending, limit)
+    )
 
-    def keys(videos: QuerySet[Video]) -> list[int]:
-        return list(videos.values_list("pk", flat=True)[: limit + len(scroll.served)])
+    # Select.
+    picks = lay_out(
+        lead=sources.spliced(visit),
+        best=last_if_in(sources.shunned(visit, served.models.neighbours), best),
+        reserved={
+            Source.RELATED: sources.related(visit, served.models.neighbours),
+            Source.FOLLOWING: sources.following(visit),
+            Source.TRIAL: trials(visit),
+        },
+        last_resort=sources.again(visit, limit),
+        scroll=scroll,
+        limit=limit,
+    )
 
-    if viewer:
-        videos, splices = cached_list(viewer.pk)
-        led = [
-            Pick(video, "splice", splice.liked)
-            for splice in splices[:1]
-            for video in splice.videos
-            if splice.at > scroll.at or video not in scroll.served
-        ]
-        yield unseen(viewer), led + unserved(videos.tolist(), "taste")
-    yield unseen(viewer), unserved(_trending(), "trending")
-    yield unseen(viewer), unserved(keys(unseen(viewer).order_by("-published_at")), "fresh")
-    if viewer:
-        disliked = Reaction.objects.filter(viewer=viewer, vote=Vote.DISLIKE).values("video")
-        again = offerable(viewer).exclude(pk__in=disliked)
-        yield again, unserved(keys(again.order_by("published_at")), "again")
-
-
-@Refreshing
-def _trending() -> list[int]:
-    times = Play.objects.order_by("-at").values_list("at", flat=True)
-    since = next(iter(times[TRENDING_PLAYS : TRENDING_PLAYS + 1]), 0)
-    counts = Play.objects.filter(at__gte=since).values_list("video")
-    ranked = counts.annotate(viewers=Count("viewer", distinct=True)).order_by("-viewers", "video")
-    return [video for video, _ in ranked[:600]]
+    # Record.
+    if record and picks:
+        viewer_id = viewer.pk if viewer else None
+        impressions.record(viewer_id, picks, position=len(scroll.served), run=served.run)
+    return picks, scroll.after(picks, started)

@@ -1,17 +1,16 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from clipwell.progress import Report
-from recommender.models import TrainingRun
 
 
 class Journal:
-    """Takes down what a run does: on screen as it goes, and in its summary for good."""
+    """Takes down what a training does: on screen as it goes, and in `summary` for good."""
 
-    def __init__(self, run: TrainingRun, report: Report) -> None:
-        self.run, self.report = run, report
-        self.summary = run.summary
+    def __init__(self, summary: dict[str, Any], report: Report) -> None:
+        self.summary, self.report = summary, report
         self.summary["seconds"] = {}
 
     @contextmanager

@@ -23,8 +23,14 @@ export async function api(method, path, body) {
   return reply;
 }
 
-export function toast(text) {
-  toasts.replaceChildren(Object.assign(document.createElement("p"), { textContent: text }));
+export function toast(text, undo) {
+  const note = Object.assign(document.createElement("p"), { textContent: text });
+  if (undo) {
+    const button = note.appendChild(document.createElement("button"));
+    button.textContent = toasts.dataset.undo;
+    button.addEventListener("click", () => undo().then(() => note.remove()));
+  }
+  toasts.replaceChildren(note);
 }
 
 export function clearErrors(form) {

@@ -13,7 +13,7 @@ from clipwell.database import batches
 from operations.imports.readers import BadFile, clean_name, read_names
 from recommender import feedback
 from recommender.backends import BACKENDS
-from recommender.eligibility import first_among, offerable
+from recommender.eligibility import Who, first_passing, sift_offerable
 from recommender.feed.pipeline import feed
 from recommender.feed.scroll import Scroll
 from recommender.lists import cached_list
@@ -82,7 +82,7 @@ def _source(name: str) -> Recommend:
 
     def from_backend(viewer: Viewer | None, top: int) -> list[int]:
         ranked = backend.recommend(feedback.ratings_of(viewer.pk if viewer else 0), top + 600)
-        return first_among(offerable(viewer), ranked.tolist(), top)
+        return first_passing(sift_offerable, Who.of(viewer), ranked.tolist(), top)
 
     return from_backend
 
@@ -91,7 +91,7 @@ def _from_feed(viewer: Viewer | None, top: int) -> list[int]:
     videos: list[int] = []
     scroll = Scroll()
     while len(videos) < top:
-        picks, scroll = feed(viewer, scroll, min(top - len(videos), LARGEST_PAGE))
+        picks, scroll = feed(viewer, scroll, min(top - len(videos), LARGEST_PAGE), record=False)
         if not picks:
             break
         videos += [pick.video for pick in picks]

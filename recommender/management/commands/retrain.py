@@ -3,10 +3,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
-from redis import RedisError
 
 from clipwell import progress
 from recommender.core.descent import Diverged
+from recommender.management.errors import redis_needed
 from recommender.models import TrainingRun
 from recommender.training.run import PARTS, retrain
 
@@ -17,6 +17,9 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--only", default=",".join(PARTS), help="some of: %(default)s")
+        parser.add_argument(
+            "--loss", choices=["ranking", "paper"], help="fit this loss, and publish it unchecked"
+        )
         parser.add_argument("--json", action="store_true", dest="as_json", help="summary as JSON")
 
     def handle(self, *args: Any, only: str, as_json: bool, **options: Any) -> None:
@@ -24,12 +27,8 @@ class Command(BaseCommand):
         if unknown := parts.difference(PARTS):
             raise CommandError(f'--only takes {", ".join(PARTS)}, not "{min(unknown)}".')
         try:
-            with progress.shown() as report:
-                run = retrain(only=parts, report=report)
-        except RedisError as error:
-            raise CommandError(
-                f"Redis did not answer: {error}\nStart the site, or use './run manage retrain'."
-            ) from error
+            with redis_needed(), progress.shown() as report:
+                run = retrain(only=parts, loss=options["loss"], report=report)
         except (Diverged, OSError) as error:
             raise CommandError(f"Training failed, and the old lists stay: {error}") from error
         if as_json:
@@ -39,26 +38,26 @@ class Command(BaseCommand):
             self.stdout.write("\n".join(_describe(run)))
 
 
+LINES = {
+    "ratings": "Data      {ratings:,} ratings by {viewers:,} viewers of {videos:,} videos",
+    "lfm": (
+        "LFM       {lfm[settings][name]} loss, lambda {lfm[settings][regularization]:g},"
+        " confidence {lfm[settings][confidence]:g}, {lfm[sweeps]:,} sweeps"
+    ),
+    "tuned": "Settings  chosen in this run, and remembered for the next",
+    "holdout": (
+        "Hold-out  {holdout[metric]} {holdout[lfm]:.4f},"
+        " against {holdout[popular]:.4f} for most popular"
+    ),
+    "unseen": "New data  {unseen[new]:.4f}, against {unseen[in_service]:.4f} for the old model",
+    "ranker": "Ranker    {ranker} weights",
+    "lists": "Lists     {lists:,} written to Redis",
+}
+
+
 def _describe(run: TrainingRun) -> Iterator[str]:
     summary = run.summary
-    yield "Data      {ratings:,} ratings by {viewers:,} viewers of {videos:,} videos".format(
-        **summary
-    )
-    if lfm := summary.get("lfm"):
-        yield (
-            "LFM       {name} loss, lambda {regularization:g}, confidence {confidence:g}".format(
-                **lfm["settings"]
-            )
-            + f"{' (chosen in this run)' if 'tuned' in summary else ''}; {lfm['sweeps']:,} sweeps"
-        )
-        if holdout := summary.get("holdout"):
-            yield "Hold-out  {metric} {lfm:.4f}, against {popular:.4f} for most popular".format(
-                **holdout
-            )
-        else:
-            yield "Hold-out  none: too few viewers have enough history"
-    if "lists" in summary:
-        yield f"Lists     {summary['lists']:,} written to Redis"
+    yield from (line.format(**summary) for key, line in LINES.items() if key in summary)
     phases = ", ".join(f"{name} {seconds:.2f}" for name, seconds in summary["seconds"].items())
     yield f"Time      {sum(summary['seconds'].values()):.2f} s ({phases})"
     yield f"Run {run.pk}: {run.message}"

@@ -1,10 +1,8 @@
-import math
-from typing import Any, TypedDict
+from typing import Any
 
-from django.urls import path, re_path
+from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
-from rest_framework.exceptions import NotFound
 from rest_framework.permissions import AllowAny
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -30,32 +28,8 @@ class Reactions(Opinion):
     favorites: int
 
 
-class NewPlay(TypedDict):
-    id: str
-
-
-class Seconds(serializers.FloatField):
-    def __init__(self, **options: Any) -> None:
-        super().__init__(min_value=0, max_value=24 * 3600, **options)
-
-    def to_internal_value(self, data: Any) -> float:
-        seconds = super().to_internal_value(data)
-        if math.isnan(seconds):
-            self.fail("invalid")
-        return seconds
-
-
 class VoteSerializer(serializers.Serializer[Any]):
     vote = serializers.ChoiceField(["like", "dislike"], allow_null=True)
-
-
-class PlaySerializer(serializers.Serializer[Any]):
-    watched = Seconds(default=None, allow_null=True, help_text="Seconds watched, if known yet.")
-    duration = Seconds(default=None, allow_null=True, help_text="Only used for stand-in videos.")
-
-
-class WatchTimeSerializer(serializers.Serializer[Any]):
-    watched = Seconds(help_text="Seconds watched so far, loops included.")
 
 
 def video_key(request: Request, public_id: str) -> int:
@@ -100,36 +74,23 @@ class Favorite(APIView):
         return reactions_response(request, public_id)
 
 
-class Plays(APIView):
+class NotInterested(APIView):
     permission_classes = [AllowAny]
 
-    @extend_schema(request=PlaySerializer, responses=replies(NewPlay, 201))
-    def post(self, request: Request, id: str) -> Response:
-        """Report one viewing. Without a login, it belongs to the visitor's cookie."""
-        videos = open_to_feedback(request.user).values_list("pk", "duration")
-        video_id, duration = videos.get(public_id=id)
-        report = validated(PlaySerializer, request.data)
-        play = services.record_play(
-            viewer=current_viewer(request),
-            video_id=video_id,
-            watched=report["watched"],
-            duration=duration or report["duration"] or None,
-        )
-        return Response({"id": str(play and play.at)}, 201)
+    @extend_schema(request=None, responses=replies(Reactions))
+    def put(self, request: Request, id: str) -> Response:
+        """Keep this video out of your feed, and see fewer like it. Nobody else is told."""
+        return self.set(request, id, dismissed=True)
 
+    @extend_schema(responses=replies(Reactions))
+    def delete(self, request: Request, id: str) -> Response:
+        """Take that back."""
+        return self.set(request, id, dismissed=False)
 
-class OnePlay(APIView):
-    permission_classes = [AllowAny]
-
-    @extend_schema(request=WatchTimeSerializer, responses=replies(None, 204))
-    def put(self, request: Request, id: str, play: str) -> Response:
-        """Report the watch time of a viewing as it goes on, and when it ends."""
-        viewer = known_viewer(request)
-        if viewer is None:
-            raise NotFound
-        report = validated(WatchTimeSerializer, request.data)
-        services.extend_play(viewer=viewer, video_id=video_key(request, id), at=int(play), **report)
-        return Response(status=204)
+    def set(self, request: Request, public_id: str, *, dismissed: bool) -> Response:
+        key = video_key(request, public_id)
+        services.set_dismissed(viewer=current_viewer(request), video_id=key, dismissed=dismissed)
+        return reactions_response(request, public_id)
 
 
 class MyFavorites(APIView):
@@ -143,7 +104,6 @@ class MyFavorites(APIView):
 urlpatterns = [
     path("videos/<slug:id>/vote", VoteOnVideo.as_view()),
     path("videos/<slug:id>/favorite", Favorite.as_view()),
-    path("videos/<slug:id>/plays", Plays.as_view()),
-    re_path(r"^videos/(?P<id>[a-z0-9]+)/plays/(?P<play>[0-9]{1,18})$", OnePlay.as_view()),
+    path("videos/<slug:id>/not-interested", NotInterested.as_view()),
     path("me/favorites", MyFavorites.as_view()),
 ]

@@ -1,0 +1,1 @@
+"""Benchmarks. Each module has a `run()` that returns its figures; `./run bench` prints them."""
