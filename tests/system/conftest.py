@@ -24,7 +24,7 @@ def database_url():
         with closing(connect(with_database("information_schema"))) as server:
             server.query(sql)
 
-    execute(f"CREATE DATABASE `{name}` CHARACTER SET utf8mb4")
+    execute(f"CREATE DATABASE `{name}`")
     yield with_database(name)
     execute(f"DROP DATABASE `{name}`")
 
