@@ -94,14 +94,17 @@ def test_people_can_log_in_while_redis_is_down(reader, redis_down):
         assert log_in() == "reader"
 
 
-def test_a_mailed_link_resets_the_password_once_and_ends_old_sessions(reader, mailoutbox):
+def test_a_mailed_link_resets_the_password_once_and_ends_old_sessions(reader, settings, tmp_path):
+    # The site's default, which Django's test set-up has replaced.
+    settings.EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
+    settings.EMAIL_FILE_PATH = tmp_path
     browser = APIClient()
     browser.post("/accounts/password/reset/", {"email": "reader@example.com"})
-    [mail] = mailoutbox
-    link = re.search(r"http\S+/reset/key/\S+", mail.body)[0]
+    [mail] = (path.read_text() for path in tmp_path.iterdir())
+    link = re.search(r"http\S+/reset/key/\S+", mail)[0]
     browser.post(browser.get(link).url, dict.fromkeys(["password1", "password2"], "a new secret"))
 
-    assert mail.to == ["reader@example.com"]
+    assert "To: reader@example.com" in mail
     assert (log_in(), log_in(password="a new secret")) == (None, "reader")
     assert logged_in_as(reader) is None
     assert APIClient().get(link, follow=True).context["token_fail"]
