@@ -96,7 +96,7 @@ REDIS_PREFIX = f"clipwell:{SITE_KEY}:"
 REDIS_TIMEOUTS = {"socket_connect_timeout": 0.5, "socket_timeout": 2}
 CACHES = {
     "default": {
-        "BACKEND": "django.core.cache.backends.redis.RedisCache",
+        "BACKEND": "clipwell.cache.RateLimitCache",
         "LOCATION": [REDIS_URL],
         "KEY_PREFIX": REDIS_PREFIX + "cache",
         "OPTIONS": REDIS_TIMEOUTS,

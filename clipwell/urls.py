@@ -2,9 +2,10 @@ from allauth.account.decorators import secure_admin_login
 from csp.constants import SELF, UNSAFE_INLINE
 from csp.decorators import csp_update
 from django.contrib import admin
-from django.urls import include, path
+from django.urls import include, path, re_path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
+from clipwell.api.errors import unknown_address
 from operations.health import healthz
 
 # Admins log in like everyone else, so the same rate limits guard their passwords.
@@ -29,4 +30,5 @@ urlpatterns = [
     path("api/v1/", include("recommender.api")),
     path("api/v1/schema", SpectacularAPIView.as_view(), name="schema"),
     path("api/v1/docs", csp_update({"style-src": [SELF, UNSAFE_INLINE]})(swagger), name="api-docs"),
+    re_path("^api/", unknown_address),
 ]

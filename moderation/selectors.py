@@ -6,7 +6,8 @@ from videos.models import Processing, Review, Video
 
 
 def awaiting_review() -> QuerySet[Video]:
-    return Video.objects.filter(processing=Processing.READY, review=Review.PENDING)
+    unpublished = Video.objects.filter(published_at=None)  # few, and found by an index
+    return unpublished.filter(processing=Processing.READY, review=Review.PENDING)
 
 
 def review_queue(*, cursor: str, limit: int) -> Page[Card]:

@@ -14,14 +14,14 @@ logger = logging.getLogger(__name__)
 REBUILT_LIST_SECONDS = 3600
 
 
-def cached_list(viewer_id: int) -> tuple[Ints, list[store.Splice]]:
-    """The viewer's list and splices. Without Redis there are none, and the feed does without."""
+def cached_list(viewer_id: int) -> tuple[Ints, list[store.Splice], Ints]:
+    """`store.read`, with the list rebuilt if it is missing. Without Redis, all three are empty."""
     try:
-        videos, splices = store.read(viewer_id)
-        return (_rebuild(viewer_id) if videos is None else videos), splices
+        videos, splices, older = store.read(viewer_id)
+        return (_rebuild(viewer_id) if videos is None else videos), splices, older
     except RedisError as error:
         logger.warning("A feed goes without its cached list: %s", error)
-        return NO_IDS, []
+        return NO_IDS, [], NO_IDS
 
 
 def _rebuild(viewer_id: int) -> Ints:

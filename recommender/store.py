@@ -2,6 +2,7 @@
 
     {viewer}:list     the cached list: video keys, packed as 32-bit integers
     {viewer}:splices  a sorted set, by time, of the liked video's key followed by its neighbours'
+    {viewer}:older    for a long history, the videos too far back for a request to read from SQL
     {site}:trends     the latest trends, so that one process computes them for all
     {site}:pages      served pages on their way to the impressions table
     {site}:trial:KEY  how often a new video has had a trial showing
@@ -14,7 +15,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from itertools import islice
-from typing import cast
+from typing import NamedTuple, cast
 
 import numpy as np
 from django.conf import settings
@@ -26,6 +27,7 @@ from recommender.core.arrays import Ints
 
 LIST_LENGTH = 600
 SPLICES_KEPT = 40
+OLDER_KEPT = 50_000
 LIFETIME_SECONDS = 14 * 24 * 3600
 LISTS_PER_ROUND_TRIP = 500
 PAGES_KEPT = 100_000
@@ -89,16 +91,24 @@ class Splice:
     at: int
 
 
-def read(viewer_id: int) -> tuple[Ints | None, list[Splice]]:
-    """The viewer's list, or None if it is missing, and their splices, latest first."""
-    list_key, splices_key = _keys(viewer_id)
-    both = connection().pipeline(transaction=False)
-    both.get(list_key)
-    both.zrevrange(splices_key, 0, -1, withscores=True)
-    packed, entries = both.execute()
+class Cached(NamedTuple):
+    videos: Ints | None  # None if the list is missing
+    splices: list[Splice]  # latest first
+    older: Ints
+
+
+def read(viewer_id: int) -> Cached:
+    list_key, splices_key, older_key = _keys(viewer_id)
+    pipeline = connection().pipeline(transaction=False)
+    pipeline.mget(list_key, older_key)
+    pipeline.zrevrange(splices_key, 0, -1, withscores=True)
+    (packed, older), entries = pipeline.execute()
     unpacked = [(np.frombuffer(entry, PACKED).tolist(), int(at)) for entry, at in entries]
-    splices = [Splice(videos[0], videos[1:], at) for videos, at in unpacked]
-    return (None if packed is None else np.frombuffer(packed, PACKED)), splices
+    return Cached(
+        None if packed is None else np.frombuffer(packed, PACKED),
+        [Splice(videos[0], videos[1:], at) for videos, at in unpacked],
+        np.frombuffer(older or b"", PACKED),
+    )
 
 
 def splice(viewer_id: int, new: Splice) -> None:
@@ -128,11 +138,19 @@ def fill(viewer_id: int, videos: Ints, *, as_of: int, seconds: int) -> Ints:
     return np.frombuffer(packed, PACKED)
 
 
-def forget(viewer_ids: Iterable[int], *, splices: bool) -> None:
-    """Delete these viewers' lists, and with `splices` those too."""
+def publish_older(histories: Iterable[tuple[int, Ints]]) -> None:
+    pipeline = connection().pipeline(transaction=False)
+    for viewer_id, videos in histories:
+        pipeline.set(_keys(viewer_id)[2], _pack(videos[-OLDER_KEPT:]), ex=LIFETIME_SECONDS)
+        if len(pipeline) == LISTS_PER_ROUND_TRIP:
+            pipeline.execute()
+    pipeline.execute()
+
+
+def forget(viewer_ids: Iterable[int], *, only_lists: bool = False) -> None:
     pipeline = connection().pipeline(transaction=False)
     for viewer_id in viewer_ids:
-        pipeline.delete(*_keys(viewer_id)[: 2 if splices else 1])
+        pipeline.delete(*_keys(viewer_id)[: 1 if only_lists else None])
     pipeline.execute()
 
 
@@ -171,7 +189,9 @@ def retrain_lock(seconds: int) -> Lock:
 
 
 def _keys(viewer_id: int) -> list[str]:
-    return [f"{settings.REDIS_PREFIX}{{{viewer_id}}}:{name}" for name in ("list", "splices")]
+    return [
+        f"{settings.REDIS_PREFIX}{{{viewer_id}}}:{name}" for name in ("list", "splices", "older")
+    ]
 
 
 def _site_key(name: str) -> str:

@@ -44,6 +44,8 @@ def make_video(title="A video", *, owner=None, description="", tags=(), files=Fa
         "published_at": timezone.now(),
         "duration": 20,
     }
+    if fields.get("review", Review.APPROVED) != Review.APPROVED:
+        published["published_at"] = None
     video = Video(owner=owner and owner.user, **published | fields)
     if files:
         video.mp4 = default_storage.save(f"{video.folder}/video.mp4", ContentFile(b"film" * 100))

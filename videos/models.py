@@ -31,7 +31,7 @@ class Review(models.TextChoices):
 class Privacy(models.TextChoices):
     PUBLIC = "public", _("Public")
     UNLISTED = "unlisted", _("Unlisted: only people with the link")
-    PRIVATE = "private", _("Private: only you")
+    PRIVATE = "private", _("Private: only you and moderators")
 
 
 class Video(models.Model):
@@ -40,7 +40,9 @@ class Video(models.Model):
     id = models.AutoField(primary_key=True)  # 32 bits, as packed in arrays and Redis
     public_id = models.CharField(max_length=PUBLIC_ID_LENGTH, unique=True, default=new_public_id)
     imported_name = ExactCharField(max_length=150, null=True, blank=True, unique=True)
-    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True)
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, db_index=False
+    )
     revision = models.OneToOneField("Revision", models.SET_NULL, null=True, related_name="+")
 
     processing = models.CharField(max_length=10, choices=Processing, default=Processing.QUEUED)
@@ -66,10 +68,11 @@ class Video(models.Model):
     favorites = models.BigIntegerField(default=0)
 
     class Meta:
+        # None leads with a state column: nearly every row has the same state, and SQLite would
+        # still prefer such an index to a list of keys.
         indexes = [
-            models.Index(
-                fields=["processing", "review", "privacy", "published_at"], name="video_latest"
-            )
+            models.Index(fields=["published_at"], name="video_latest"),
+            models.Index(fields=["owner", "published_at"], name="video_by_owner"),
         ]
 
     def __str__(self) -> str:

@@ -3,8 +3,9 @@
 from typing import Any
 
 from django.core import exceptions as django_errors
-from django.http import Http404
+from django.http import Http404, HttpRequest, JsonResponse
 from django.utils.translation import gettext as _
+from django.views.decorators.csrf import csrf_exempt
 from rest_framework import exceptions, status
 from rest_framework.response import Response
 from rest_framework.serializers import as_serializer_error
@@ -35,3 +36,8 @@ def _messages(found: Any) -> list[str]:
     if isinstance(found, dict):
         return [message for nested in found.values() for message in _messages(nested)]
     return [str(message) for message in found]
+
+
+@csrf_exempt
+def unknown_address(request: HttpRequest) -> JsonResponse:
+    return JsonResponse({"detail": _("The API has no such address.")}, status=404)

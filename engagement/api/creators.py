@@ -63,7 +63,7 @@ class MyHiddenCreators(APIView):
 
 
 urlpatterns = [
-    path("creators/<username>/follow", Following.as_view()),
-    path("creators/<username>/hidden", Hidden.as_view()),
+    path("creators/<str:username>/follow", Following.as_view()),
+    path("creators/<str:username>/hidden", Hidden.as_view()),
     path("me/hidden-creators", MyHiddenCreators.as_view()),
 ]

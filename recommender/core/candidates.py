@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recommender.core.arrays import NO_IDS, Ints, Records, best, places_in
+from recommender.core.arrays import NO_IDS, Floats, Ints, Mask, Records, best, places_in
 from recommender.core.evidence import Evidence, Models
 from recommender.core.ordered import CLOSENESS
 from recommender.core.trends import Trends
@@ -27,33 +27,32 @@ def gather(
 ) -> tuple[Ints, Ints]:
     """Distinct videos that are neither seen nor excluded, and each one's place in SOURCES."""
     barred = np.concatenate([evidence.seen, request.exclude])
+    is_barred = np.zeros(int(barred.max(initial=0)) + 2, bool)
+    is_barred[barred] = True
+
+    def allowed(videos: Ints) -> Mask:
+        return ~is_barred.take(videos, mode="clip")
+
+    def top(videos: Ints, scores: Floats, count: int) -> Ints:
+        places = np.flatnonzero((scores > 0) & allowed(videos))
+        return videos[places[best(scores[places], count)]]
+
+    shortlist, factors = models.shortlist
     proposals = {
-        "extra": request.extra,
-        "neighbours": _closest(evidence, QUOTAS["neighbours"] + len(barred)),
-        "taste": _tastiest(evidence, models, QUOTAS["taste"] + len(barred)),
-        "lfm": request.cached,
-        "trending": trends.leaders,
+        "extra": request.extra[allowed(request.extra)],
+        "neighbours": top(evidence.endorsed.videos, _pulls(evidence), QUOTAS["neighbours"]),
+        "taste": top(shortlist, evidence.tastes[0] @ factors, QUOTAS["taste"]),
+        "lfm": request.cached[allowed(request.cached)],
+        "trending": trends.leaders[allowed(trends.leaders)],
     }
-    lists = [NO_IDS if source in without else proposals[source] for source in SOURCES]
-    lists = [
-        videos[places_in(barred, videos) < 0][:quota]
-        for videos, quota in zip(lists, QUOTAS.values(), strict=True)
-    ]
+    lists = [NO_IDS if name in without else proposals[name][:most] for name, most in QUOTAS.items()]
     videos, firsts = np.unique(np.concatenate(lists), return_index=True)
     return videos, np.repeat(np.arange(len(lists)), [len(each) for each in lists])[firsts]
 
 
-def _closest(evidence: Evidence, count: int) -> Ints:
+def _pulls(evidence: Evidence) -> Floats:
+    """For each link from a seed: its video's total pull at one of its entries, 0 at the others."""
     links = evidence.endorsed
     pulls = (links.strengths @ CLOSENESS) * evidence.seed_pulls[links.rows]
-    # Each video's pulls are summed at one of its entries, which leaves the others at 0.
-    totals = np.bincount(places_in(links.videos, links.videos), pulls).astype(np.float32)
-    entries = np.flatnonzero(totals > 0)
-    return links.videos[entries[best(totals[entries], count)]]
-
-
-def _tastiest(evidence: Evidence, models: Models, count: int) -> Ints:
-    videos, factors = models.shortlist
-    scores = evidence.tastes[0] @ factors
-    top = best(scores, count)
-    return np.asarray(videos[top[scores[top] > 0]])
+    totals = np.bincount(places_in(links.videos, links.videos), pulls, minlength=len(pulls))
+    return totals.astype(np.float32)

@@ -56,13 +56,10 @@ def collect(holdout: Holdout, models: Models, without: frozenset[str]) -> Exampl
         wanted = np.flatnonzero(gains)
         if not len(wanted):
             continue
-        # The candidates avoid only the latest history. Serving drops older videos afterwards.
-        unseen = places_in(moment.request.history["video"], videos) < 0
-        others = np.flatnonzero(unseen & (gains == 0))
+        others = np.flatnonzero(gains == 0)
         kept = np.concatenate([wanted, random.permutation(others)])[:SAMPLE]
-        features[row, : len(kept)] = describe(videos, evidence, models, moment.trends, without)[
-            kept
-        ]
+        described = describe(videos, evidence, models, moment.trends, without)
+        features[row, : len(kept)] = described[kept]
         labels[row, : len(kept)] = gains[kept]
         offsets[row, : len(wanted)] = 0
         offsets[row, len(wanted) : len(kept)] = np.log(max(1, len(others) / (SAMPLE - len(wanted))))
@@ -92,7 +89,7 @@ def replay(holdout: Holdout, models: Models, count: int) -> Iterator[Moment]:
         for _, judge, step in batch:
             past, future = pasts[judge], futures[judge]
             history = np.concatenate([past, future[:step]])
-            request = Request(history, cached.get(judges[judge], NO_IDS), NO_IDS, NO_IDS)
+            request = Request(history, cached.get(judges[judge], NO_IDS), NO_IDS, past["video"])
             yield Moment(request, trends, future[step:])
 
 

@@ -3,8 +3,6 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-import numpy as np
-
 from clipwell.progress import Report
 from recommender.backends import Backend
 from recommender.core.arrays import NO_IDS, Ints, Records
@@ -30,9 +28,8 @@ class RankedFeed:
 
     def recommend(self, history: Records, count: int) -> Ints:
         cached = self.models.factors.recommend(history, QUOTAS["lfm"])
-        request = Request(history, cached, NO_IDS, NO_IDS)
-        videos = rank(request, self.models, self.ranker, self.trends, self.without).videos
-        return videos[~np.isin(videos, history["video"])][:count]
+        request = Request(history, cached, NO_IDS, history["video"])
+        return rank(request, self.models, self.ranker, self.trends, self.without).videos[:count]
 
 
 @dataclass(frozen=True)

@@ -88,7 +88,7 @@ def _lists_before_each_like(
     with _scratch_list(stale) as viewer:
         for step in np.flatnonzero(is_positive(future)):
             history = np.concatenate([past, future[:step]])
-            spliced = store.read(viewer)[0]
+            spliced = store.read(viewer).videos
             tastes = models.factors.solve(history), Evidence.of(history, models).tastes[0]
             solved, recent = (
                 models.factors.recommend_for(t, history, REPLAY_DEPTH) for t in tastes
@@ -121,4 +121,4 @@ def _scratch_list(videos: Ints) -> Iterator[int]:
     try:
         yield viewer
     finally:
-        store.forget([viewer], splices=True)
+        store.forget([viewer])

@@ -2,13 +2,9 @@
 
 from itertools import chain
 
-import numpy as np
-
 from accounts.models import Viewer
 from clipwell import clock
 from recommender import impressions
-from recommender.core.arrays import NO_IDS
-from recommender.core.candidates import Request
 from recommender.core.ranking import rank
 from recommender.feed import sources
 from recommender.feed.layout import last_if_in, lay_out
@@ -29,8 +25,7 @@ def feed(
     visit = Visit.of(viewer, scroll)
 
     # Gather a few hundred candidates and score them: arrays only.
-    request = Request(visit.history, visit.cached, NO_IDS, np.fromiter(scroll.served, np.int32))
-    ranked = rank(request, served.models, served.ranker, trending)
+    ranked = rank(visit.request(), served.models, served.ranker, trending)
 
     # Filter in SQL, which knows what is listed and seen this instant, and only as far as needed.
     best = chain(

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db.models import F, OuterRef, QuerySet, Subquery
 
+from accounts.models import Follow
 from clipwell import clock
 from clipwell.prepared import prepared
 from engagement.models import Play
@@ -14,10 +15,11 @@ from recommender.core.ordered import Neighbours
 from recommender.core.ranking import Ranked
 from recommender.core.ratings import endorsement, in_time_order
 from recommender.core.trends import Trends
-from recommender.eligibility import Who, sift_unseen, unseen, worth_repeating
+from recommender.eligibility import sift_unseen, unseen, worth_repeating
 from recommender.feed.picks import Pick, Source
 from recommender.feed.visit import Visit
 from recommender.related import neighbours
+from videos.models import Video
 
 SPLICE_LEADS_FOR = 30 * 60 * clock.SECOND
 LATEST_RATINGS = 3  # a video that is newer than the model counts while it is among these
@@ -73,9 +75,8 @@ def shunned(visit: Visit, model: Neighbours) -> set[int]:
 
 def following(visit: Visit) -> Iterator[Pick]:
     if visit.who.user:
-        for video, creator in _unseen_from_followed(*visit.who):
-            if video not in visit.scroll.served:
-                yield Pick(video, creator, Source.FOLLOWING)
+        latest = (video for (video,) in _latest_from_followed(visit.who.user))
+        yield from visit.fresh_picks(latest, 6, Source.FOLLOWING)
 
 
 def again(visit: Visit, wanted: int) -> Iterator[Pick]:
@@ -95,9 +96,9 @@ def _beyond_the_model(visit: Visit, model: Neighbours, *, enjoyed: bool) -> list
 
 
 @prepared
-def _unseen_from_followed(viewer: int, user: int) -> QuerySet[Any, Any]:
-    videos = unseen(Who(viewer, user)).filter(owner__followers__follower=user)
-    return videos.order_by("-published_at").values_list("pk", "owner")[:MOST_FOLLOWED]
+def _latest_from_followed(user: int) -> QuerySet[Any, Any]:
+    videos = Video.objects.filter(owner__in=Follow.objects.filter(follower=user).values("creator"))
+    return videos.order_by("-published_at").values_list("pk")[:MOST_FOLLOWED]
 
 
 def _unserved(visit: Visit, videos: QuerySet[Any], wanted: int, source: Source) -> Iterator[Pick]:

@@ -9,7 +9,8 @@ import numpy as np
 from accounts.models import Viewer
 from recommender import feedback
 from recommender.core.arrays import NO_IDS, Ints, Records
-from recommender.core.ratings import PLAY, REACTION, rate
+from recommender.core.candidates import Request
+from recommender.core.ratings import RATING, rate
 from recommender.eligibility import Who, sift_unseen
 from recommender.feed.picks import Pick, Source
 from recommender.feed.scroll import Scroll
@@ -24,13 +25,18 @@ class Visit:
     history: Records  # their latest ratings
     cached: Ints
     splices: list[Splice]  # latest first
+    older: Ints  # videos from further back in their history
 
     @classmethod
     def of(cls, viewer: Viewer | None, scroll: Scroll) -> Self:
         if viewer is None:
-            return cls(Who(), scroll, rate(np.empty(0, PLAY), np.empty(0, REACTION)), NO_IDS, [])
+            return cls(Who(), scroll, np.empty(0, RATING), NO_IDS, [], NO_IDS)
         history = rate(*feedback.latest_of(viewer.pk))
         return cls(Who.of(viewer), scroll, history, *cached_list(viewer.pk))
+
+    def request(self, extra: Ints = NO_IDS) -> Request:
+        served = np.fromiter(self.scroll.served, np.int32)
+        return Request(self.history, self.cached, extra, np.concatenate([served, self.older]))
 
     def fresh_picks(
         self, videos: Iterable[int], wanted: int, source: Source, because_of: int = 0

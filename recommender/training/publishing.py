@@ -9,7 +9,10 @@ from accounts.models import Viewer
 from clipwell.progress import Report, silent
 from recommender import artifacts, feedback, serving, store
 from recommender.core.arrays import Ints, Records
+from recommender.core.evidence import HISTORY
+from recommender.core.holdout import by_viewer
 from recommender.core.lfm import LatentFactors
+from recommender.core.ratings import in_time_order
 from recommender.models import Artifact, TrainingRun
 from recommender.training.lock import training_lock
 
@@ -46,6 +49,10 @@ def write_lists(model: LatentFactors, ratings: Records, *, as_of: int, report: R
                 report("Writing lists", done, len(viewers))
             yield entry
 
+    # Without this, a heavy viewer's candidates would mostly be videos that SQL then turns away.
+    heavy = np.flatnonzero(np.bincount(ratings["viewer"]) > HISTORY)
+    histories = (in_time_order(history) for history in by_viewer(ratings, heavy))
+    store.publish_older((int(h["viewer"][0]), h["video"][: -HISTORY // 2]) for h in histories)
     return store.publish(with_progress(), as_of=as_of)
 
 
@@ -64,5 +71,5 @@ def roll_back(report: Report = silent) -> tuple[int | None, int | None]:
             factors, ratings = now.models.factors, feedback.all_ratings(report)
             write_lists(factors, ratings, as_of=now.factors_as_of, report=report)
             # Those who came since get a list from the older model when they next ask.
-            store.forget(np.setdiff1d(ratings["viewer"], factors.viewers).tolist(), splices=False)
+            store.forget(np.setdiff1d(ratings["viewer"], factors.viewers).tolist(), only_lists=True)
     return before.run, now.run

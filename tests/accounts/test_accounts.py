@@ -3,7 +3,6 @@ from io import StringIO
 
 import pytest
 from django.core.management import CommandError, call_command
-from redis import RedisError
 from rest_framework.test import APIClient
 
 from accounts.models import Token, User, Viewer
@@ -88,7 +87,6 @@ def test_repeated_wrong_passwords_lock_the_login_for_a_while(reader):
     assert log_in() is None
 
 
-@pytest.mark.xfail(strict=True, raises=RedisError, reason="Rate limits are kept in the cache.")
 def test_people_can_log_in_while_redis_is_down(reader, redis_down):
     with redis_down():
         assert log_in() == "reader"

@@ -2,7 +2,6 @@ import re
 from io import StringIO
 
 import jsonschema
-import pytest
 from django.core.management import call_command
 
 from tests.cast import make_video
@@ -22,7 +21,6 @@ def as_json_schema(node):
     return {"anyOf": [schema, {"type": "null"}]} if schema.pop("nullable", False) else schema
 
 
-@pytest.mark.xfail(strict=True, reason="The paths under creators/ give <username> no type.")
 def test_the_schema_is_valid_openapi_and_draws_no_warning():
     output = StringIO()
     call_command("spectacular", "--validate", "--fail-on-warn", stdout=output)
@@ -77,3 +75,8 @@ def test_the_replies_of_every_operation_match_the_schema(moderator, owner, visit
         if reply.status_code < 400:
             answered.add((path, request.method.lower()))
     assert answered == operations
+
+
+def test_an_unknown_address_gets_the_apis_own_error(visitor):
+    reply = visitor.post("/api/v1/nothing")
+    assert (reply.status_code, list(reply.json())) == (404, ["detail"])

@@ -13,11 +13,12 @@ from rest_framework.test import APIClient
 from clipwell import clock
 from engagement.models import Reaction
 from operations.imports.readers import Action
-from recommender import impressions, tasks
+from recommender import impressions, store, tasks
 from recommender.feed import trials
 from recommender.feed.scroll import Scroll
 from recommender.models import Impression
 from recommender.serving import in_service
+from recommender.training.run import retrain
 from tests.cast import Person, make_video, titles
 from tests.recommender import worlds
 from tests.recommender.worlds import MINUTE, START, cards, event, feed_titles, scroll
@@ -250,3 +251,14 @@ def test_a_damaged_cursor_is_refused(visitor, cursor):
 def test_a_web_process_imports_no_training_library():
     code = "import sys, clipwell.wsgi; print({'numba', 'scipy', 'jax'} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_a_long_history_still_gets_ranked_candidates(empty_site, stranger):
+    names = list(worlds.catalogue(per_topic=130))
+    worlds.load(worlds.tasteful_events(names, each=60, viewers=60))
+    watched = [name for name in names if int(name[1:]) >= 10]
+    worlds.load(event("stranger", name, Action.PLAY, START + n) for n, name in enumerate(watched))
+    retrain(only=["lfm", "itemcf"])
+    older = Video.objects.filter(pk__in=store.read(stranger.viewer.pk).older.tolist())
+    assert set(older.values_list("imported_name", flat=True)) == set(watched[:-100])
+    assert not set(feed_titles(stranger, 40)) & set(watched)

@@ -100,7 +100,7 @@ def test_a_like_during_a_retrain_stays_at_the_head_of_the_new_list(trained, stra
 
     monkeypatch.setattr(Fitting, "factors", like_meanwhile)
     retrain()
-    videos, (splice,) = store.read(stranger.viewer.pk)
+    videos, (splice,), _ = store.read(stranger.viewer.pk)
     assert len(videos) == 78
     assert videos[:5].tolist() == splice.videos
     assert {title[0] for title in feed_titles(stranger, 5)} == {"c"}

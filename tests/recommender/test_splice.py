@@ -100,13 +100,13 @@ keys = st.sampled_from([1, 2, 3, 256, 257, 512, 65536, 65537, 2**24, 2**24 + 1, 
 )
 def test_the_script_does_what_the_paper_says(redis, head, tail, splices):
     expected = head + list(range(1000, 1000 + tail))
-    store.forget([1], splices=True)
+    store.forget([1])
     store.publish([(1, np.array(expected))], as_of=0)
     for at, (liked, *five) in enumerate(splices, 1):
         store.splice(1, store.Splice(liked, five, at))
         expected = (five + [key for key in expected if key not in (liked, *five)])[:600]
     assert store.read(1)[0].tolist() == expected
-    store.forget([1], splices=True)
+    store.forget([1])
 
 
 def test_a_list_is_trimmed_to_600(empty_site):
