@@ -4,7 +4,7 @@ from django.contrib.auth.models import Group
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import Token, User
+from accounts.models import Terminal, Token, User
 
 admin.site.unregister(Group)
 
@@ -33,3 +33,13 @@ class TokenAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
+
+
+@admin.register(Terminal)
+class TerminalAdmin(TokenAdmin):
+    """Lists terminals so that one can be revoked by deleting it."""
+
+    list_display = ["name", "owner", "created_at"]
+    fields = ["name", "owner", "created_at"]
+    readonly_fields = ["name", "owner", "created_at"]
+    search_fields = ["name", "viewer__imported_name", "owner__username"]

@@ -1,4 +1,5 @@
 import re
+import uuid
 
 from django.contrib.auth.models import AbstractUser
 from django.core.validators import RegexValidator
@@ -79,3 +80,31 @@ class Follow(models.Model):
 
     def __str__(self) -> str:
         return f"{self.follower_id} follows {self.creator_id}"
+
+
+class Terminal(models.Model):
+    """A screen that a household shares. It has its own history, and none of its owner's rights."""
+
+    NAME_LENGTH = 60
+
+    public_id = models.UUIDField(default=uuid.uuid4, unique=True, editable=False)
+    viewer = models.OneToOneField(Viewer, models.CASCADE)
+    owner = models.ForeignKey(User, models.CASCADE, null=True, blank=True, related_name="terminals")
+    name = models.CharField(max_length=NAME_LENGTH)
+    digest = models.CharField(max_length=64, unique=True, help_text="Of its token.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Pairing(models.Model):
+    """A screen that shows `code` and waits for an owner. Only the screen knows the device code."""
+
+    code = models.CharField(max_length=8, unique=True)
+    digest = models.CharField(max_length=64, unique=True, help_text="Of the device code.")
+    expires_at = models.DateTimeField(db_index=True)
+    terminal = models.OneToOneField(Terminal, models.CASCADE, null=True)
+
+    def __str__(self) -> str:
+        return f"Pairing {self.pk}"

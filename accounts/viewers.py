@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from django.http import HttpRequest
 
-from accounts.models import User, Viewer
+from accounts.models import Terminal, User, Viewer
 from clipwell.database import batches
 
 SESSION_KEY = "viewer"
@@ -19,6 +19,8 @@ def viewer_for(user: User) -> Viewer:
 
 def known_viewer(request: HttpRequest) -> Viewer | None:
     """None for a visitor who has given no feedback yet."""
+    if isinstance(terminal := getattr(request, "auth", None), Terminal):
+        return terminal.viewer
     if isinstance(request.user, User):
         return viewer_for(request.user)
     viewer_id = request.session.get(SESSION_KEY)

@@ -32,9 +32,17 @@ def whole_number(name: str, default: int) -> int:
     return int(text)
 
 
+def one_of(name: str, default: str, *others: str) -> str:
+    choice: str = env.str(name, default)
+    if choice not in (default, *others):
+        raise ImproperlyConfigured(f"{name} must be {' or '.join([default, *others])}: {choice!r}.")
+    return choice
+
+
 # The site
 
-DEFAULT_DATA_DIR = "data/demo" if env.bool("CLIPWELL_DEMO", False) else "data/site"
+DEMO = env.bool("CLIPWELL_DEMO", False)
+DEFAULT_DATA_DIR = "data/demo" if DEMO else "data/site"
 DATA_DIR = (HOME_DIR / Path(env.str("DATA_DIR", DEFAULT_DATA_DIR)).expanduser()).resolve()
 data_folder.prepare(DATA_DIR)
 
@@ -52,13 +60,15 @@ CSRF_TRUSTED_ORIGINS = [SITE_URL]
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _site.scheme == "https"
 if _site.scheme == "https":
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+# Only the proxy that ends HTTPS is believed about a visitor's address, which rate limits go by.
+ALLAUTH_TRUSTED_PROXY_COUNT = 1 if _site.scheme == "https" else 0
 
 MAX_VIDEO_BYTES = whole_number("MAX_VIDEO_MB", 2048) * 2**20
 MAX_VIDEO_SECONDS = whole_number("MAX_VIDEO_SECONDS", 15 * 60)
 RETRAIN_EVERY_SECONDS = whole_number("RETRAIN_EVERY_SECONDS", 3600)
-LFM_LOSS = env.str("LFM_LOSS", "ranking")
-if LFM_LOSS not in ("ranking", "paper"):
-    raise ImproperlyConfigured(f"LFM_LOSS must be ranking or paper, not {LFM_LOSS!r}.")
+LFM_LOSS = one_of("LFM_LOSS", "ranking", "paper")
+CAPIPTV_INTERESTS = whole_number("CAPIPTV_INTERESTS", 4)
+CAPIPTV_SCORING: Any = one_of("CAPIPTV_SCORING", "mixture", "attention")
 
 # The database
 
@@ -230,6 +240,8 @@ REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["clipwell.api.json.JSONRenderer"],
     "DEFAULT_PARSER_CLASSES": ["clipwell.api.json.JSONParser", "rest_framework.parsers.FormParser"],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_THROTTLE_RATES": {"pairing_codes": "120/hour", "pairing_guesses": "20/hour"},
+    "NUM_PROXIES": ALLAUTH_TRUSTED_PROXY_COUNT,
     "EXCEPTION_HANDLER": "clipwell.api.errors.handle",
 }
 SPECTACULAR_SETTINGS = {

@@ -15,6 +15,7 @@ class Play(models.Model):
     at = models.BigIntegerField(db_index=True)
     watched = models.FloatField(null=True, help_text="Seconds; more than the duration if looped.")
     duration = models.FloatField(null=True)
+    position = models.FloatField(null=True, help_text="Where the player last was, in seconds.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["video", "viewer", "at"], name="play_once")]

@@ -5,9 +5,12 @@ from django.db.models import F
 from accounts.models import Follow, User, Viewer
 from accounts.viewers import viewer_for
 from clipwell.paging import Page
-from engagement.models import HiddenCreator, Reaction, Vote
+from engagement.models import HiddenCreator, Play, Reaction, Vote
 from videos.cards import Card, Creator, page_of_cards
 from videos.visibility import open_to_feedback
+
+PLAYS_TO_CONTINUE = 100
+BEGUN_SECONDS, FINISHED_SHARE = 2, 0.9
 
 VoteName = Literal["like", "dislike"]
 VOTE_NAMES: dict[int, VoteName | None] = {
@@ -56,3 +59,16 @@ def favorites_of(user: User, *, cursor: str, limit: int) -> Page[Card]:
         .annotate(favorited_at=F("reactions__favorited_at"))
     )
     return page_of_cards(videos, "-favorited_at", cursor, limit)
+
+
+def unfinished(viewer: Viewer) -> dict[int, float]:
+    """Videos whose latest viewing stopped part of the way through, and where. Latest first."""
+    plays = Play.objects.filter(viewer=viewer).order_by("-at")[:PLAYS_TO_CONTINUE]
+    places: dict[int, float] = {}
+    for video, watched, position, duration in plays.values_list(
+        "video", "watched", "position", "duration"
+    ):
+        place = (watched if position is None else position) or 0
+        finished = max(place, watched or 0) >= FINISHED_SHARE * (duration or 0)
+        places.setdefault(video, 0 if finished or place < BEGUN_SECONDS else place)
+    return {video: place for video, place in places.items() if place}

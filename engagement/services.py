@@ -37,10 +37,14 @@ def record_play(
     )
 
 
-def extend_play(*, viewer: Viewer, video_id: int, at: int, watched: float) -> None:
+def extend_play(
+    *, viewer: Viewer, video_id: int, at: int, watched: float, position: float | None
+) -> None:
     """Raise a viewing's watch time. Reports may arrive out of order, so it never falls."""
     play = Play.objects.filter(viewer=viewer, video=video_id, at=at)
-    if not play.filter(Q(watched=None) | Q(watched__lt=watched)).update(watched=watched):
+    if not play.filter(Q(watched=None) | Q(watched__lte=watched)).update(
+        watched=watched, position=position
+    ):
         play.get()
 
 

@@ -2,7 +2,7 @@ from django.templatetags.static import static
 from django.urls import path
 from django.views.generic import RedirectView
 
-from pages import views
+from pages import television, views
 
 urlpatterns = [
     path("", views.home, name="home"),
@@ -14,5 +14,7 @@ urlpatterns = [
     path("favorites", views.favorites, name="favorites"),
     path("hidden-creators", views.hidden, name="hidden-creators"),
     path("review", views.review, name="review"),
+    path("tv", television.tv, name="tv"),
+    path("pair", television.terminals, name="terminals"),
     path("favicon.ico", RedirectView.as_view(url=static("logo.svg"))),
 ]

@@ -5,10 +5,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from accounts.viewers import known_viewer
+from accounts.authentication import IsAccountOrTerminal
+from accounts.viewers import current_viewer, known_viewer
 from clipwell.api.paging import LimitQuery, PageQuery, page_response, validated
 from clipwell.api.schema import replies_with_page
+from clipwell.paging import Page
 from recommender.selectors import FeedCard, feed_page, similar_videos
+from recommender.television import Row, rows_for
 from videos.cards import Card
 from videos.visibility import watchable_by
 
@@ -34,7 +37,18 @@ class Similar(APIView):
         return page_response(request, similar_videos(video_id, **query))
 
 
+class TelevisionRows(APIView):
+    permission_classes = [IsAccountOrTerminal]
+
+    @extend_schema(parameters=[LimitQuery], responses=replies_with_page(Row))
+    def get(self, request: Request) -> Response:
+        """The rows of the TV page, each with at most `limit` videos."""
+        query = validated(LimitQuery, request.query_params)
+        return page_response(request, Page(rows_for(current_viewer(request), **query)))
+
+
 urlpatterns = [
+    path("tv/rows", TelevisionRows.as_view()),
     path("feed", Feed.as_view()),
     path("videos/<slug:id>/similar", Similar.as_view()),
 ]

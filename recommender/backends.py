@@ -22,5 +22,6 @@ def _lfm() -> Backend | None:
 BACKENDS: dict[str, Callable[[], Backend | None]] = {
     "lfm": _lfm,
     "itemcf": similarity.itemcf,
+    "capiptv": lambda: serving.in_service().capiptv,
     "popular": lambda: Popular.fit(feedback.all_ratings()),
 }

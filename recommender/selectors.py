@@ -28,10 +28,11 @@ class FeedCard(Card):
 
 def feed_page(viewer: Viewer | None, *, cursor: str, limit: int) -> Page[FeedCard]:
     picks, scroll = feed(viewer, Scroll.from_cursor(cursor), limit)
-    return Page(feed_cards(viewer, picks), scroll.cursor() if len(picks) == limit else None)
+    cards = list(feed_cards(viewer, picks).values())
+    return Page(cards, scroll.cursor() if len(picks) == limit else None)
 
 
-def feed_cards(viewer: Viewer | None, picks: list[Pick]) -> list[FeedCard]:
+def feed_cards(viewer: Viewer | None, picks: list[Pick]) -> dict[int, FeedCard]:
     causes = {pick.because_of for pick in picks if pick.because_of}
     cards = cards_by_key(listed(), [*(pick.video for pick in picks), *causes])
     # A video that is no longer listed is not named.
@@ -45,7 +46,8 @@ def feed_cards(viewer: Viewer | None, picks: list[Pick]) -> list[FeedCard]:
         text = texts.get(pick.source, texts[Source.TASTE])
         return {"source": pick.source, "text": text, "video": None}
 
-    return [{**cards[pick.video], "why": why(pick)} for pick in picks if pick.video in cards]
+    shown = (pick for pick in picks if pick.video in cards)
+    return {pick.video: {**cards[pick.video], "why": why(pick)} for pick in shown}
 
 
 def similar_videos(video_id: int, *, limit: int) -> Page[Card]:
@@ -56,6 +58,8 @@ def similar_videos(video_id: int, *, limit: int) -> Page[Card]:
 def _plain_reasons() -> dict[Source, str]:
     return {
         Source.TASTE: _("Picked for your taste"),
+        Source.INTEREST: _("Like what is watched on this TV"),
+        Source.UNFINISHED: _("Not finished yet"),
         Source.TRENDING: _("Trending"),
         Source.FOLLOWING: _("From a creator you follow"),
         Source.TRIAL: _("New on the site"),

@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 from functools import lru_cache
 
 from recommender import artifacts
+from recommender.core.capiptv import CapIPTV, Settings
 from recommender.core.evidence import Models
 from recommender.core.lfm import LatentFactors, Loss
 from recommender.core.ordered import Neighbours
@@ -11,16 +12,22 @@ from recommender.core.ranker import Ranker
 from recommender.models import Artifact, TrainingRun
 from recommender.refreshing import Refreshing
 
-Part = LatentFactors | Neighbours | Ranker
-KINDS: dict[type[Part], str] = {LatentFactors: "lfm", Neighbours: "neighbours", Ranker: "ranker"}
+Part = LatentFactors | Neighbours | Ranker | CapIPTV
+KINDS: dict[type[Part], str] = {
+    LatentFactors: "lfm",
+    Neighbours: "neighbours",
+    Ranker: "ranker",
+    CapIPTV: "capiptv",
+}
 
 
 @dataclass(frozen=True)
 class InService:
-    """A part that has never been trained is there, but empty."""
+    """The feed's own parts are always there, and empty until they have been trained."""
 
     models: Models
     ranker: Ranker
+    capiptv: CapIPTV | None
     factors_as_of: int  # 0 until the factors have been trained
     run: int | None  # the latest run that contributed
 
@@ -28,7 +35,8 @@ class InService:
 def write(part: Part, *, as_of: int, run: TrainingRun) -> Artifact:
     """Store a part's arrays. It is in service from when the returned row is saved."""
     arrays = {name: getattr(part, name) for name in part.__dataclass_fields__}
-    details = asdict(arrays.pop("loss")) if isinstance(part, LatentFactors) else {}
+    settings = arrays.pop("loss", None) or arrays.pop("settings", None)
+    details = asdict(settings) if settings else {}
     return artifacts.write(KINDS[type(part)], arrays, as_of=as_of, run=run, details=details)
 
 
@@ -51,5 +59,8 @@ def _load(folders: frozenset[str]) -> InService:
     # What the ranker learned holds only beside both models that it learned it with.
     if stored.keys() >= {"lfm", "neighbours", "ranker"}:
         ranker = Ranker(**arrays["ranker"])
+    capiptv = None
+    if capsules := stored.get("capiptv"):
+        capiptv = CapIPTV(**arrays["capiptv"], settings=Settings(**capsules.details))
     run = max((artifact.run_id or 0 for artifact in stored.values()), default=None)
-    return InService(Models(factors, neighbours), ranker, lfm.as_of if lfm else 0, run)
+    return InService(Models(factors, neighbours), ranker, capiptv, lfm.as_of if lfm else 0, run)

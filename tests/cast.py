@@ -13,14 +13,12 @@ from videos.models import Processing, Review, Revision, Video
 from videos.uploads import save_new_video
 
 
-class Person(APIClient):
-    """An account, and an API client that holds its token."""
+class Client(APIClient):
+    """An API client that holds a token."""
 
-    def __init__(self, username, **fields):
+    def __init__(self, token):
         super().__init__()
-        self.user = User.objects.create(username=username, **fields)
-        self.viewer = viewer_for(self.user)
-        self.credentials(HTTP_AUTHORIZATION=f"Bearer {issue_token(self.user)}")
+        self.credentials(HTTP_AUTHORIZATION=f"Bearer {token}")
 
     def vote(self, video, vote):
         return self.put(f"/api/v1/videos/{video.public_id}/vote", {"vote": vote}, format="json")
@@ -34,6 +32,13 @@ class Person(APIClient):
 
     def play(self, video, **report):
         return self.post(f"/api/v1/videos/{video.public_id}/plays", report, format="json")
+
+
+class Person(Client):
+    def __init__(self, username, **fields):
+        self.user = User.objects.create(username=username, **fields)
+        self.viewer = viewer_for(self.user)
+        super().__init__(issue_token(self.user))
 
 
 def make_video(title="A video", *, owner=None, description="", tags=(), files=False, **fields):

@@ -40,6 +40,7 @@ class PlaySerializer(serializers.Serializer[Any]):
 
 class WatchTimeSerializer(serializers.Serializer[Any]):
     watched = Seconds(help_text="Seconds watched so far, loops included.")
+    position = Seconds(default=None, allow_null=True, help_text="Where to continue watching.")
 
 
 class Plays(APIView):

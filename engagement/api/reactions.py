@@ -9,6 +9,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from accounts.api import account
+from accounts.authentication import IsAccountOrTerminal
 from accounts.viewers import current_viewer, known_viewer
 from clipwell.api.paging import PageQuery, page_response, validated
 from clipwell.api.schema import replies, replies_with_page
@@ -42,6 +43,8 @@ def reactions_response(request: Request, public_id: str) -> Response:
 
 
 class VoteOnVideo(APIView):
+    permission_classes = [IsAccountOrTerminal]
+
     @extend_schema(responses=replies(Reactions))
     def get(self, request: Request, id: str) -> Response:
         """Your vote and favorite, and the video's counts."""
@@ -58,6 +61,8 @@ class VoteOnVideo(APIView):
 
 
 class Favorite(APIView):
+    permission_classes = [IsAccountOrTerminal]
+
     @extend_schema(request=None, responses=replies(Reactions))
     def put(self, request: Request, id: str) -> Response:
         """Add to your favorites. Similar videos then lead your feed."""

@@ -14,7 +14,7 @@ from django.db import transaction
 from accounts.models import User
 from clipwell import clock
 from clipwell.progress import Report
-from operations.demo import audience
+from operations.demo import audience, household
 from operations.demo.clips import CLIPS, Clip, render
 from operations.imports.events import import_events
 from recommender.core.arrays import CORES
@@ -66,6 +66,7 @@ def _seed(clips: Sequence[Clip], report: Report) -> None:
                     topics[video.public_id], published[video.public_id] = clip.topic, at
             events = audience.simulate(topics, published, shape.duration or 0)
             import_events(events, create_missing=True, report=report)
+            household.create(topics, shape.duration or 0)
 
 
 def _add(clip: Clip, film: Path, shape: Film, at: int, *, approved: bool) -> Video:

@@ -52,6 +52,9 @@ def start_site(*, demo: bool) -> None:
         migrate()
         if demo:
             fill_demo()
+        if "jax" in sys.modules:
+            # The demo was just trained. Start afresh: JAX's threads make it unsafe to fork.
+            os.execv(sys.executable, sys.orig_argv)
         if admin := create_first_admin():
             print("\n  Admin:    {}\n  Password: {}  (shown only now)\n".format(*admin), flush=True)
         serve()

@@ -58,6 +58,8 @@ def serve() -> None:
             supervisor.restart_the_dead()
             if not announced and _is_serving():
                 print(f"Clipwell is at {settings.SITE_URL}  (Ctrl-C stops it)", flush=True)
+                if settings.DEMO:
+                    print(f"The demo household's TV is at {settings.SITE_URL}/tv/demo", flush=True)
                 announced = True
 
 

@@ -10,7 +10,7 @@ from recommender.core.ordered import CLOSENESS
 from recommender.core.trends import Trends
 
 # How many videos each source may propose. One that several propose is credited to the first.
-QUOTAS = {"extra": 200, "neighbours": 120, "taste": 80, "lfm": 40, "trending": 150}
+QUOTAS = {"interest": 100, "neighbours": 120, "taste": 80, "lfm": 40, "trending": 150}
 SOURCES = tuple(QUOTAS)
 
 
@@ -18,7 +18,7 @@ SOURCES = tuple(QUOTAS)
 class Request:
     history: Records  # the viewer's latest ratings, in any order
     cached: Ints  # their LFM list, best first
-    extra: Ints  # the caller's own candidates, which no model need know
+    recalled: Ints  # for a shared screen, by its interests
     exclude: Ints
 
 
@@ -39,7 +39,7 @@ def gather(
 
     shortlist, factors = models.shortlist
     proposals = {
-        "extra": request.extra[allowed(request.extra)],
+        "interest": request.recalled[allowed(request.recalled)],
         "neighbours": top(evidence.endorsed.videos, _pulls(evidence), QUOTAS["neighbours"]),
         "taste": top(shortlist, evidence.tastes[0] @ factors, QUOTAS["taste"]),
         "lfm": request.cached[allowed(request.cached)],

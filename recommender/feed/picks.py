@@ -3,6 +3,8 @@ from typing import NamedTuple
 
 
 class Source(StrEnum):
+    UNFINISHED = "unfinished"
+    INTEREST = "interest"  # recalled by CapIPTV, for a shared screen
     SPLICE = "splice"  # the five after a like or favorite
     NEIGHBOURS = "neighbours"  # watched soon after or before the viewer's latest videos
     TASTE = "taste"  # the viewer's factors, solved again

@@ -6,7 +6,7 @@ from accounts.models import Viewer
 from clipwell import clock
 from recommender import impressions
 from recommender.core.ranking import rank
-from recommender.feed import sources
+from recommender.feed import interests, sources
 from recommender.feed.layout import last_if_in, lay_out
 from recommender.feed.picks import Pick, Source
 from recommender.feed.scroll import Scroll
@@ -25,7 +25,8 @@ def feed(
     visit = Visit.of(viewer, scroll)
 
     # Gather a few hundred candidates and score them: arrays only.
-    ranked = rank(visit.request(), served.models, served.ranker, trending)
+    request = visit.request(interests.recalled(visit, served))
+    ranked = rank(request, served.models, served.ranker, trending)
 
     # Filter in SQL, which knows what is listed and seen this instant, and only as far as needed.
     best = chain(

@@ -26,17 +26,24 @@ class Visit:
     cached: Ints
     splices: list[Splice]  # latest first
     older: Ints  # videos from further back in their history
+    is_terminal: bool = False
 
     @classmethod
     def of(cls, viewer: Viewer | None, scroll: Scroll) -> Self:
         if viewer is None:
             return cls(Who(), scroll, np.empty(0, RATING), NO_IDS, [], NO_IDS)
         history = rate(*feedback.latest_of(viewer.pk))
-        return cls(Who.of(viewer), scroll, history, *cached_list(viewer.pk))
+        return cls(
+            Who.of(viewer),
+            scroll,
+            history,
+            *cached_list(viewer.pk),
+            viewer.kind == Viewer.Kind.TERMINAL,
+        )
 
-    def request(self, extra: Ints = NO_IDS) -> Request:
+    def request(self, recalled: Ints = NO_IDS) -> Request:
         served = np.fromiter(self.scroll.served, np.int32)
-        return Request(self.history, self.cached, extra, np.concatenate([served, self.older]))
+        return Request(self.history, self.cached, recalled, np.concatenate([served, self.older]))
 
     def fresh_picks(
         self, videos: Iterable[int], wanted: int, source: Source, because_of: int = 0

@@ -16,6 +16,7 @@ from recommender.core.lfm import Loss
 from recommender.models import TrainingRun
 from recommender.training import gate
 from recommender.training.fitting import Fitting
+from recommender.training.households import train_capiptv
 from recommender.training.journal import Journal
 from recommender.training.lock import training_lock
 from recommender.training.publishing import put_in_service, write_lists
@@ -23,7 +24,7 @@ from videos.visibility import listed
 
 Status = TrainingRun.Status
 
-PARTS = ("lfm", "itemcf", "ranker")
+PARTS = ("lfm", "itemcf", "capiptv", "ranker")
 RETUNE_AT = 1.5  # when the number of ratings or viewers has grown or shrunk by this factor
 RUNS_KEPT_FOR = timedelta(days=90)
 
@@ -90,6 +91,10 @@ def _train(
         parts.append(fitting.neighbours())
     if "ranker" in only:
         parts.append(fitting.ranker())
+    if "capiptv" in only and (capiptv := train_capiptv(ratings, journal)):
+        parts.append(capiptv)
+    if not parts:
+        return Status.SKIPPED, "No CapIPTV model was published. It learns from terminals' history."
 
     with journal.phase("publish"):
         put_in_service(parts, as_of=as_of, run=run)

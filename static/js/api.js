@@ -11,10 +11,17 @@ export class ApiError extends Error {
   }
 }
 
+let credentials = { "X-CSRFToken": csrfToken };
+
+// A token outranks the browser's login, so a TV never acts as whoever is signed in beside it.
+export function actAs(token) {
+  credentials = token ? { Authorization: `Bearer ${token}` } : {};
+}
+
 export async function api(method, path, body) {
   const response = await fetch(`/api/v1/${path}`, {
     method,
-    headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken },
+    headers: { "Content-Type": "application/json", ...credentials },
     body: body && JSON.stringify(body),
     keepalive: true, // lets a last report outlive its page
   }).catch(() => null);

@@ -4,7 +4,10 @@ import { api } from "./api.js";
 
 const REPORT_EVERY_SECONDS = 10;
 
+// Gives a function that sends the last report, for a player that goes on to another video.
 export function reportPlays(player, videoId) {
+  const listening = new AbortController();
+  let starting = null;
   let play = null;
   let watched = 0;
   let reported = -1;
@@ -18,24 +21,37 @@ export function reportPlays(player, videoId) {
     playingSince = playing && !document.hidden ? now : null;
   }
 
-  function report() {
+  async function report() {
     tally();
     if (!play || watched === reported) return;
     reported = watched;
-    api("PUT", `videos/${videoId}/plays/${play.id}`, { watched }).catch(() => (reported = -1));
+    const progress = { watched, position: player.currentTime };
+    await api("PUT", `videos/${videoId}/plays/${play.id}`, progress).catch(() => (reported = -1));
   }
 
-  async function start() {
-    play = await api("POST", `videos/${videoId}/plays`).catch(() => null);
+  function on(target, event, listener) {
+    target.addEventListener(event, listener, { signal: listening.signal });
   }
 
-  player.addEventListener("playing", start, { once: true });
-  player.addEventListener("timeupdate", () => {
+  on(player, "playing", () => {
+    tally();
+    starting ??= api("POST", `videos/${videoId}/plays`).then(
+      (started) => (play = started),
+      () => {},
+    );
+  });
+  on(player, "timeupdate", () => {
     tally();
     if (watched - reported >= REPORT_EVERY_SECONDS) report();
   });
-  for (const event of ["playing", "waiting"]) player.addEventListener(event, tally);
-  player.addEventListener("pause", report);
-  document.addEventListener("visibilitychange", report);
-  addEventListener("pagehide", report);
+  on(player, "waiting", tally);
+  on(player, "pause", report);
+  on(document, "visibilitychange", report);
+  on(window, "pagehide", report);
+
+  return async () => {
+    listening.abort();
+    await starting;
+    await report();
+  };
 }

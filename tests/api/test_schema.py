@@ -31,6 +31,18 @@ def test_the_docs_page_is_open_to_visitors(visitor):
     assert "swagger-ui" in visitor.get("/api/v1/docs").text
 
 
+def terminal_replies(owner, tv):
+    yield (started := tv.post("/api/v1/pairings"))
+    pairing, mine = started.json(), "/api/v1/me/terminals"
+    yield (paired := owner.post(mine, {"code": pairing["code"], "name": "Den"}, format="json"))
+    yield (token := tv.post("/api/v1/pairings/token", pairing, format="json"))
+    yield tv.get("/api/v1/tv/rows", HTTP_AUTHORIZATION=f"Bearer {token.json()['token']}")
+    yield owner.get(mine)
+    yield owner.put(f"{mine}/{paired.json()['id']}", {"name": "Attic"}, format="json")
+    yield owner.delete(f"{mine}/{paired.json()['id']}/history")
+    yield owner.delete(f"{mine}/{paired.json()['id']}")
+
+
 def test_the_replies_of_every_operation_match_the_schema(moderator, owner, visitor, tmp_path):
     schema = as_json_schema(visitor.get("/api/v1/schema?format=json").json())
     video, stand_in = make_video(owner=owner, tags=["tag"]), make_video(duration=None)
@@ -54,6 +66,7 @@ def test_the_replies_of_every_operation_match_the_schema(moderator, owner, visit
         *(moderator.put(switch) for switch in switches),
         moderator.get("/api/v1/me/hidden-creators"),
         *(moderator.delete(switch) for switch in switches),
+        *terminal_replies(owner, visitor),
         owner.delete(url),
         owner.get(url),
     ]

@@ -3,10 +3,12 @@
 import numpy as np
 import pytest
 
+from accounts.models import Viewer
 from recommender import feedback
 from recommender.backends import BACKENDS
 from recommender.core.ratings import RATING
-from tests.recommender.worlds import viewer
+from recommender.training.run import retrain
+from tests.recommender.worlds import load, tasteful_events, viewer
 
 
 def history_of(keys, viewer_id=10**6):
@@ -14,10 +16,13 @@ def history_of(keys, viewer_id=10**6):
 
 
 @pytest.mark.parametrize("name", BACKENDS)
-def test_a_back_end_keeps_the_contract(name, trained):
+def test_a_back_end_keeps_the_contract(name, videos):
+    if name == "capiptv":
+        load(tasteful_events(videos, viewers=4, prefix="tv"), Viewer.Kind.TERMINAL)
+    retrain()
     backend = BACKENDS[name]()
-    keys = [video.pk for video in trained.values()]
-    topic = [video.pk for title, video in trained.items() if title[0] == "a"]
+    keys = [video.pk for video in videos.values()]
+    topic = [video.pk for title, video in videos.items() if title[0] == "a"]
     histories = {
         "a trained viewer": feedback.ratings_of(viewer("u0").pk),
         "a viewer who came later": history_of(topic[:4]),
@@ -27,11 +32,11 @@ def test_a_back_end_keeps_the_contract(name, trained):
     }
     for case, history in histories.items():
         for count in (1, 5, 1000):
-            videos = backend.recommend(history, count).tolist()
-            assert len(set(videos)) == len(videos) <= count, case
-            assert set(videos) <= set(keys) - set(history["video"]), case
+            found = backend.recommend(history, count).tolist()
+            assert len(set(found)) == len(found) <= count, case
+            assert set(found) <= set(keys) - set(history["video"]), case
 
     for case in ("a trained viewer", "a viewer who came later"):
-        videos = backend.recommend(histories[case], 5).tolist()
-        assert len(videos) == 5, case
-        assert name == "popular" or set(videos) <= set(topic), case
+        found = backend.recommend(histories[case], 5).tolist()
+        assert len(found) == 5, case
+        assert name == "popular" or set(found) <= set(topic), case

@@ -70,11 +70,11 @@ class Site:
     def feed(
         self,
         history: Records,
-        extra: Ints = NO_IDS,
+        recalled: Ints = NO_IDS,
         exclude: Ints = NO_IDS,
         without: frozenset[str] = frozenset(),
     ) -> Ranked:
-        request = Request(history, NO_IDS, extra, exclude)
+        request = Request(history, NO_IDS, recalled, exclude)
         return rank(request, self.models, self.ranker, self.trends, without)
 
 
@@ -240,11 +240,13 @@ def test_a_dislike_pushes_similar_videos_down(site: Site) -> None:
     assert score_of(after, 73) < score_of(before, 73) - 1
 
 
-def test_extras_are_ranked_and_exclusions_are_not(site: Site) -> None:
-    ranked = site.feed(watch([10, 5000]), extra=np.array([7000, 7000, 10]), exclude=np.array([11]))
+def test_recalleds_are_ranked_and_exclusions_are_not(site: Site) -> None:
+    ranked = site.feed(
+        watch([10, 5000]), recalled=np.array([7000, 7000, 10]), exclude=np.array([11])
+    )
     assert len(set(ranked.videos)) == len(ranked.videos)
     assert not {10, 11} & set(ranked.videos)
-    assert ranked.videos[ranked.sources == SOURCES.index("extra")].tolist() == [7000]
+    assert ranked.videos[ranked.sources == SOURCES.index("recalled")].tolist() == [7000]
     assert np.isfinite(ranked.scores).all()
 
 
@@ -275,7 +277,7 @@ def test_an_empty_site(ratings: Records) -> None:
     site = Site(ratings, lfm=False)
     assert Holdout.split(ratings) is None
     assert not len(site.feed(watch([1])).videos)
-    assert 5 in site.feed(NO_RATINGS, extra=np.array([5])).videos
+    assert 5 in site.feed(NO_RATINGS, recalled=np.array([5])).videos
 
 
 def test_trends_favour_the_recent_and_survive_a_long_silence() -> None:

@@ -22,7 +22,10 @@ def catalogue(per_topic=20, **fields):
     """Videos by title: "a0", "a1", ... The letter is the topic."""
     old = {"published_at": clock.as_datetime(START)} | fields
     names = [f"{topic}{number}" for number in range(per_topic) for topic in TOPICS]
-    return {name: make_video(name, imported_name=name, **old) for name in names}
+    return {
+        name: make_video(name, imported_name=name, tags=[f"topic {name[0]}"], **old)
+        for name in names
+    }
 
 
 def tasteful_events(videos, *, viewers=80, each=10, start=START, prefix="u", seed=0):
@@ -37,8 +40,8 @@ def tasteful_events(videos, *, viewers=80, each=10, start=START, prefix="u", see
                 yield event(f"{prefix}{number}", name, Action.LIKE, at)
 
 
-def load(events):
-    import_events(events, create_missing=True)
+def load(events, kind=Viewer.Kind.ACCOUNT):
+    import_events(events, create_missing=True, kind=kind)
 
 
 def viewer(name):

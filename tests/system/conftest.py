@@ -1,11 +1,18 @@
 import os
 import secrets
+import shutil
 from contextlib import ExitStack, closing
 from urllib.parse import urlsplit
 
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
-from tests.running_site import Site, connect
+from tests.running_site import PATIENCE_SECONDS, Site, connect
+
+OFFLINE = [
+    *("--disable-background-networking", "--disable-component-update"),
+    *("--disable-sync", "--disable-quic"),
+]
 
 
 @pytest.fixture
@@ -46,3 +53,32 @@ def make_site(tmp_path):
 def site(database_url, make_site):
     """A site on the database under test, not started yet."""
     return make_site(DATABASE_URL=database_url)
+
+
+@pytest.fixture
+def complaints():
+    """Whatever any page has logged as an error."""
+    return []
+
+
+@pytest.fixture
+def open_browser(site, complaints):
+    """Opens a page with cookies of its own."""
+    installed = shutil.which("chromium")
+    which = {"executable_path": installed} if installed else {"channel": "chromium"}
+    expect.set_options(timeout=PATIENCE_SECONDS * 1000)
+
+    def note_error(message):
+        if message.type == "error":
+            complaints.append(f"{message.text} at {message.location['url']}")
+
+    def open_page():
+        page = browser.new_context(base_url=site.url).new_page()
+        page.on("console", note_error)
+        page.on("pageerror", complaints.append)
+        return page
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(args=OFFLINE, **which)
+        yield open_page
+        browser.close()

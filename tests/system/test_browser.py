@@ -1,47 +1,12 @@
 """The main job as people do it, in Chromium, on a real site."""
 
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.media import make_film
-from tests.running_site import PATIENCE_SECONDS, wait_for
+from tests.running_site import wait_for
 
-OFFLINE = [
-    *("--disable-background-networking", "--disable-component-update"),
-    *("--disable-sync", "--disable-quic"),
-]
 NEIGHBOURS = [f"Video near{number}" for number in range(1, 6)]
-
-
-@pytest.fixture
-def complaints():
-    """Whatever any page has logged as an error."""
-    return []
-
-
-@pytest.fixture
-def open_browser(site, complaints):
-    """Opens a page with cookies of its own."""
-    installed = shutil.which("chromium")
-    which = {"executable_path": installed} if installed else {"channel": "chromium"}
-    expect.set_options(timeout=PATIENCE_SECONDS * 1000)
-
-    def note_error(message):
-        if message.type == "error":
-            complaints.append(f"{message.text} at {message.location['url']}")
-
-    def open_page():
-        page = browser.new_context(base_url=site.url).new_page()
-        page.on("console", note_error)
-        page.on("pageerror", complaints.append)
-        return page
-
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(args=OFFLINE, **which)
-        yield open_page
-        browser.close()
 
 
 def submit(page, url, **fields):

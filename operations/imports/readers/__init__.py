@@ -3,6 +3,7 @@
 from .errors import BadFile
 from .events import Action, Event, read_events
 from .names import clean_name, read_names
+from .terminals import read_terminals
 from .videos import VideoDetails, read_videos
 
 __all__ = [
@@ -13,5 +14,6 @@ __all__ = [
     "clean_name",
     "read_events",
     "read_names",
+    "read_terminals",
     "read_videos",
 ]

@@ -11,6 +11,7 @@ from clipwell import progress
 from clipwell.api.paging import LARGEST_PAGE
 from clipwell.database import batches
 from operations.imports.readers import BadFile, clean_name, read_names
+from operations.spreadsheets import as_text
 from recommender import feedback
 from recommender.backends import BACKENDS
 from recommender.eligibility import Who, first_passing, sift_offerable
@@ -67,7 +68,7 @@ class Command(BaseCommand):
                 video_names |= _names([video for video in videos if video not in video_names])
                 found = [video_names[video] for video in videos if video in video_names]
                 rows.writerows(
-                    (_as_text(name), rank, _as_text(video)) for rank, video in enumerate(found, 1)
+                    (as_text(name), rank, as_text(video)) for rank, video in enumerate(found, 1)
                 )
 
 
@@ -106,9 +107,3 @@ def _names(keys: list[int]) -> dict[int, str]:
             "pk", "imported_name", "public_id"
         )
     }
-
-
-def _as_text(name: str) -> str:
-    """Keeps a spreadsheet from running a name as a formula. Ids such as -Xy_3 stay as they are."""
-    is_formula = name[:1] == "=" or (name[:1] in "+-@" and any(sign in name for sign in "(|!"))
-    return f"'{name}" if is_formula else name

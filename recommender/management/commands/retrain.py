@@ -51,6 +51,12 @@ LINES = {
     ),
     "unseen": "New data  {unseen[new]:.4f}, against {unseen[in_service]:.4f} for the old model",
     "ranker": "Ranker    {ranker} weights",
+    "capiptv": "CapIPTV   {capiptv[terminals]:,} terminals, {capiptv[steps]:,} steps",
+    "capiptv_holdout": (
+        "          {capiptv_holdout[ndcg]:.4f} on its hold-out,"
+        " against {capiptv_holdout[popular]:.4f} for most popular"
+    ),
+    "capiptv_withheld": "          not published, because that is clearly worse",
     "lists": "Lists     {lists:,} written to Redis",
 }
 

@@ -1,0 +1,1 @@
+"""Shared screens: pairing them, their credentials, and what their owners can do with them."""

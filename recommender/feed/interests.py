@@ -1,0 +1,48 @@
+"""What CapIPTV adds for a shared screen: candidates for its feed, and a row for each interest."""
+
+from dataclasses import dataclass, replace
+from itertools import islice
+
+import numpy as np
+
+from clipwell import clock
+from recommender.core.arrays import NO_IDS, Ints
+from recommender.core.candidates import QUOTAS, SOURCES
+from recommender.core.ranking import rank
+from recommender.core.ratings import endorsement
+from recommender.core.trends import Trends
+from recommender.feed.picks import Pick, Source
+from recommender.feed.visit import Visit
+from recommender.serving import InService
+
+RECALLED_FOR_A_ROW = 40
+OTHER_SOURCES = frozenset(SOURCES) - {Source.INTEREST}
+
+
+@dataclass(frozen=True)
+class InterestRow:
+    sources: list[int]  # the videos that it came from, most typical first
+    picks: list[Pick]
+
+
+def recalled(visit: Visit, served: InService) -> Ints:
+    if not (visit.is_terminal and served.capiptv and len(visit.history)):
+        return NO_IDS
+    barred = visit.request().exclude
+    return served.capiptv.recommend(visit.history, QUOTAS[Source.INTEREST], clock.now(), barred)
+
+
+def interest_rows(visit: Visit, served: InService, trends: Trends, limit: int) -> list[InterestRow]:
+    """Strongest at this time of day first."""
+    if served.capiptv is None:
+        return []
+    rows = []
+    history = visit.history
+    for interest in served.capiptv.interests(history, RECALLED_FOR_A_ROW, clock.now(), visit.older):
+        # The ranker hears only of this interest's videos, and of what the household turned down.
+        own = np.isin(history["video"], interest.sources) | (endorsement(history) == 0)
+        request = replace(visit.request(interest.videos), history=history[own])
+        ranked = rank(request, served.models, served.ranker, trends, OTHER_SOURCES).videos.tolist()
+        if picks := list(islice(visit.fresh_picks(ranked, limit, Source.INTEREST), limit)):
+            rows.append(InterestRow(interest.sources.tolist(), picks))
+    return rows
