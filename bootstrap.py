@@ -20,7 +20,8 @@ USAGE = """\
 ./run               start your own site
 ./run demo          start a site filled with generated content
 ./run manage ARGS   run manage.py, with the database migrated and Redis up
-./run test [ARGS]   run every check and test, or with ARGS just pytest"""
+./run test [ARGS]   run every check and test, or with ARGS just pytest
+./run bench [NAME]  run the benchmarks; --json prints JSON"""
 CHECKS = [
     ["ruff", "check"],
     ["ruff", "format", "--check"],
@@ -34,19 +35,18 @@ def main(arguments: list[str]) -> None:
     if mode in ("-h", "--help", "help"):
         print(USAGE)
         return
-    if mode not in ("manage", "test") and arguments not in ([], ["demo"]):
+    if mode not in ("manage", "test", "bench") and arguments not in ([], ["demo"]):
         sys.exit(USAGE)
     with Path(__file__).open() as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)  # commands started together install once
-        install(testing=mode == "test")
+        install(testing=mode in ("test", "bench"))
     if mode == "test":
         sys.exit(test(arguments[1:]))
-    os.environ["PYTHONPATH"] = os.pathsep.join([str(ROOT), *sys_path_from_environment()])
-    os.execv(PYTHON, [PYTHON, "-P", "-m", "operations.launch", *arguments])
-
-
-def sys_path_from_environment() -> list[str]:
-    return [folder for folder in os.environ.get("PYTHONPATH", "").split(os.pathsep) if folder]
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(ROOT), os.getenv("PYTHONPATH")]))
+    module = (
+        ["benchmarks", *arguments[1:]] if mode == "bench" else ["operations.launch", *arguments]
+    )
+    os.execv(PYTHON, [PYTHON, "-P", "-m", *module])
 
 
 def install(*, testing: bool) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from clipwell import clock
 from operations.imports.readers import Action, Event
 
-VIEWERS = 150
+VIEWERS = 400
 
 
 def simulate(

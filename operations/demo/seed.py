@@ -73,7 +73,7 @@ def _add(clip: Clip, film: Path, shape: Film, at: int, *, approved: bool) -> Vid
     channel, _ = User.objects.get_or_create(
         username=f"demo-{clip.topic}",
         defaults={
-            "display_name": f"{clip.topic.title()} loops",
+            "display_name": f"Generated {clip.topic}",
             "bio": CHANNEL_BIO,
             "password": "!",
         },

@@ -1,7 +1,6 @@
 """What CapIPTV adds for a shared screen: candidates for its feed, and a row for each interest."""
 
 from dataclasses import dataclass, replace
-from itertools import islice
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from recommender.feed.visit import Visit
 from recommender.serving import InService
 
 RECALLED_FOR_A_ROW = 40
+MOST_TYPICAL = 12
 OTHER_SOURCES = frozenset(SOURCES) - {Source.INTEREST}
 
 
@@ -32,7 +32,7 @@ def recalled(visit: Visit, served: InService) -> Ints:
     return served.capiptv.recommend(visit.history, QUOTAS[Source.INTEREST], clock.now(), barred)
 
 
-def interest_rows(visit: Visit, served: InService, trends: Trends, limit: int) -> list[InterestRow]:
+def interest_rows(visit: Visit, served: InService, trends: Trends) -> list[InterestRow]:
     """Strongest at this time of day first."""
     if served.capiptv is None:
         return []
@@ -43,6 +43,6 @@ def interest_rows(visit: Visit, served: InService, trends: Trends, limit: int) -
         own = np.isin(history["video"], interest.sources) | (endorsement(history) == 0)
         request = replace(visit.request(interest.videos), history=history[own])
         ranked = rank(request, served.models, served.ranker, trends, OTHER_SOURCES).videos.tolist()
-        if picks := list(islice(visit.fresh_picks(ranked, limit, Source.INTEREST), limit)):
-            rows.append(InterestRow(interest.sources.tolist(), picks))
+        if picks := list(visit.fresh_picks(ranked, len(ranked), Source.INTEREST)):
+            rows.append(InterestRow(interest.sources[:MOST_TYPICAL].tolist(), picks))
     return rows
