@@ -31,7 +31,9 @@ def run() -> dict[str, Any]:
     retrain()
     figures: dict[str, Any] = {"database": connection.vendor, "videos": VIDEOS}
     for length in HISTORIES:
-        viewers = list(Viewer.objects.filter(imported_name__startswith=f"{length}-")) or [None]
+        viewers: list[Any] = list(
+            Viewer.objects.filter(imported_name__startswith=f"{length}-")
+        ) or [None]
         figures[f"history of {length:,}"] = {
             "feed, with its SQL and Redis": _time(lambda v: feed(v, Scroll(), PAGE_SIZE), viewers),
             "with the cards": _time(lambda v: feed_page(v, cursor="", limit=PAGE_SIZE), viewers),

@@ -147,12 +147,23 @@ class Interest:
 
 
 @dataclass(frozen=True)
+class Recall:
+    videos: Ints  # best first
+    considered: Ints
+    lifts: Floats  # for each of those, the log of how much likelier it is now than at any hour
+
+    def lifts_of(self, videos: Ints) -> Floats:
+        return np.append(self.lifts, 0)[places_in(self.considered, videos)]
+
+
+@dataclass(frozen=True)
 class _Reading:
     """What the model makes of one history."""
 
     inputs: Ints  # rows of the embeddings, newest first
     couplings: Floats  # (interests, inputs)
-    shares: Floats  # (interests,)
+    shares: Floats  # (interests,), at this time of day
+    usual_shares: Floats
     candidates: Ints  # videos
     chances: Floats  # (interests, candidates)
 
@@ -176,10 +187,14 @@ class CapIPTV:
 
         Given `now`, in Unix microseconds, the interests watched at this time of day count more.
         """
-        if count < 1:
-            return NO_IDS
+        return self.recall(history, count, now, exclude).videos if count > 0 else NO_IDS
+
+    def recall(self, history: Records, count: int, now: int | None, exclude: Ints) -> Recall:
         reading = self._read(history, count, now, exclude)
-        return reading.candidates[best(self._blend(reading.shares, reading.chances), count)]
+        chances = self._blend(reading.shares, reading.chances)
+        usual = self._blend(reading.usual_shares, reading.chances)
+        lifts = np.log((chances + TINY) / (usual + TINY))
+        return Recall(reading.candidates[best(chances, count)], reading.candidates, lifts)
 
     def interests(
         self, history: Records, count: int, now: int | None = None, exclude: Ints = NO_IDS
@@ -231,6 +246,7 @@ class CapIPTV:
         vectors, shares, couplings = (part[0] for part in self._forward(inputs[np.newaxis]))
         if self.settings.scoring == "attention":
             shares = np.ones_like(shares)  # the paper does not weigh its interests
+        usual = shares / shares.sum()
         if now is not None and len(inputs):
             shares = shares * timeliness(couplings, times, now)
 
@@ -244,7 +260,7 @@ class CapIPTV:
         found = self.videos[rows]
         allowed = np.flatnonzero(places_in(barred, found) < 0)
         candidates, chances = found[allowed], chances.take(allowed, axis=1)
-        return _Reading(inputs, couplings, shares / shares.sum(), candidates, chances)
+        return _Reading(inputs, couplings, shares / shares.sum(), usual, candidates, chances)
 
     def _blend(self, shares: Floats, chances: Floats) -> Floats:
         if self.settings.scoring == "attention":

@@ -13,6 +13,7 @@ import optax
 
 from recommender.core.arrays import Records
 from recommender.core.capiptv import Array, CapIPTV, Settings, Weights, forward, project, softmax
+from recommender.core.errors import Diverged
 from recommender.core.holdout import DEPTH, Holdout
 from recommender.core.popular import Popular
 from recommender.core.sequences import Batch, Sequences
@@ -40,10 +41,6 @@ IMPOSSIBLE = -1e9  # a logit; minus infinity would make NaN gradients
 
 Likelihood = Callable[[Weights, Batch], Array]  # the log chance of each sample's target
 Progress = Callable[[int, int], None]  # rounds done, and the most that there may be
-
-
-class Diverged(Exception):
-    """The weights are no longer finite numbers."""
 
 
 @dataclass(frozen=True)

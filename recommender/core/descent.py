@@ -16,6 +16,7 @@ import numpy as np
 from scipy import sparse
 
 from recommender.core.arrays import CORES, Floats, Ints, Records, all_cores, compact, locate
+from recommender.core.errors import Diverged
 from recommender.core.lfm import FACTORS, LatentFactors, Loss, shared_curvature
 
 WIDTH = 64  # rows are padded with zeros to fill whole vector registers
@@ -24,10 +25,6 @@ PAPER_TOLERANCE = 1e-8  # an absolute change, which takes double precision to se
 PAPER_MOST_SWEEPS = 20_000
 RANKING_TOLERANCE = 1e-3  # a share of what the model explains; lists have settled by then
 RANKING_MOST_SWEEPS = 40
-
-
-class Diverged(Exception):
-    pass
 
 
 @dataclass(frozen=True)

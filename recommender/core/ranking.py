@@ -29,6 +29,12 @@ class Ranked:
     sources: Ints  # places in SOURCES
     because: Ints  # the endorsed video in the history with the strongest link to it, or 0
 
+    def lifted(self, lifts: Floats) -> "Ranked":
+        """With something added to each score, and so in a new order."""
+        scores = self.scores + lifts
+        order = best(scores, len(scores))
+        return Ranked(self.videos[order], scores[order], self.sources[order], self.because[order])
+
 
 def rank(
     request: Request,
@@ -40,9 +46,8 @@ def rank(
     evidence = Evidence.of(request.history, models)
     videos, sources = gather(request, evidence, models, trends, without)
     scores = ranker.score(describe(videos, evidence, models, trends, without))
-    scores -= DISLIKE_PENALTY * _closeness_to_disliked(videos, evidence)
-    order = best(scores, len(scores))
-    return Ranked(videos[order], scores[order], sources[order], _reasons(videos, evidence)[order])
+    penalties = DISLIKE_PENALTY * _closeness_to_disliked(videos, evidence)
+    return Ranked(videos, scores, sources, _reasons(videos, evidence)).lifted(-penalties)
 
 
 def _closeness_to_disliked(videos: Ints, evidence: Evidence) -> Floats:

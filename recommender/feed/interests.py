@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from clipwell import clock
-from recommender.core.arrays import NO_IDS, Ints
 from recommender.core.candidates import QUOTAS, SOURCES
+from recommender.core.capiptv import Recall
 from recommender.core.ranking import rank
 from recommender.core.ratings import endorsement
 from recommender.core.trends import Trends
@@ -25,11 +25,11 @@ class InterestRow:
     picks: list[Pick]
 
 
-def recalled(visit: Visit, served: InService) -> Ints:
+def recall(visit: Visit, served: InService) -> Recall | None:
     if not (visit.is_terminal and served.capiptv and len(visit.history)):
-        return NO_IDS
+        return None
     barred = visit.request().exclude
-    return served.capiptv.recommend(visit.history, QUOTAS[Source.INTEREST], clock.now(), barred)
+    return served.capiptv.recall(visit.history, QUOTAS[Source.INTEREST], clock.now(), barred)
 
 
 def interest_rows(visit: Visit, served: InService, trends: Trends) -> list[InterestRow]:

@@ -25,8 +25,11 @@ def feed(
     visit = Visit.of(viewer, scroll)
 
     # Gather a few hundred candidates and score them: arrays only.
-    request = visit.request(interests.recalled(visit, served))
+    recall = interests.recall(visit, served)
+    request = visit.request(recall.videos) if recall else visit.request()
     ranked = rank(request, served.models, served.ranker, trending)
+    if recall:  # a shared screen's tastes take turns through the day
+        ranked = ranked.lifted(recall.lifts_of(ranked.videos))
 
     # Filter in SQL, which knows what is listed and seen this instant, and only as far as needed.
     best = chain(

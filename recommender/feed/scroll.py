@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+from django.core.signing import BadSignature, Signer
 from django.utils.http import urlsafe_base64_decode, urlsafe_base64_encode
 
 from clipwell.paging import BadCursor
@@ -18,6 +19,7 @@ from recommender.feed.picks import Pick
 
 LONGEST_CURSOR = 6000  # fits proxies' 8 KB request lines, and holds over 2,000 videos
 MOST_SERVED = 20_000
+SALT = "feed cursor"
 HEAD = struct.Struct("<qq")
 
 
@@ -32,17 +34,12 @@ class Scroll:
         if not cursor:
             return cls()
         try:
-            packed = urlsafe_base64_decode(cursor)
-            at, creator = HEAD.unpack_from(packed)
-            inflater = zlib.decompressobj()
-            planes = np.frombuffer(
-                inflater.decompress(packed[HEAD.size :], 4 * MOST_SERVED), np.uint8
-            )
-            gaps = np.frombuffer(planes.reshape(4, -1).T.tobytes(), "<i4")
-        except (ValueError, struct.error, zlib.error):
+            packed = urlsafe_base64_decode(Signer(salt=SALT).unsign(cursor))
+        except BadSignature:
             raise BadCursor from None
-        if not inflater.eof or (gaps <= 0).any() or gaps.sum() >= 2**31:
-            raise BadCursor
+        at, creator = HEAD.unpack_from(packed)
+        planes = np.frombuffer(zlib.decompress(packed[HEAD.size :]), np.uint8)
+        gaps = np.frombuffer(planes.reshape(4, -1).T.tobytes(), "<i4")
         served = np.cumsum(gaps, dtype=np.int32)
         return cls(frozenset(served.tolist()), at, creator or None)
 
@@ -55,7 +52,6 @@ class Scroll:
         gaps = np.diff(sorted(self.served), prepend=0).astype("<i4")
         # Gaps are small, so their high bytes, put side by side, compress to nothing.
         planes = gaps.view(np.uint8).reshape(-1, 4).T.tobytes()
-        cursor = urlsafe_base64_encode(
-            HEAD.pack(self.at, self.creator or 0) + zlib.compress(planes)
-        )
+        packed = HEAD.pack(self.at, self.creator or 0) + zlib.compress(planes)
+        cursor = Signer(salt=SALT).sign(urlsafe_base64_encode(packed))
         return cursor if len(cursor) <= LONGEST_CURSOR and len(gaps) < MOST_SERVED else None

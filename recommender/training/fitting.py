@@ -31,6 +31,7 @@ class Fitting:
         with journal.phase("hold-out"):
             self.holdout = Holdout.split(ratings)
         self._given_loss = loss
+        self._neighbours: Neighbours | None = None  # the rehearsal's, which ablations share
 
     @cached_property
     def rehearsal(self) -> LatentFactors | None:
@@ -82,7 +83,8 @@ class Fitting:
         if self.holdout and self.rehearsal:
             self.journal.report("Training the ranker")
             with self.journal.phase("ranker"):
-                models = Models(self.rehearsal, Neighbours.fit(self.holdout.train))
+                self._neighbours = self._neighbours or Neighbours.fit(self.holdout.train)
+                models = Models(self.rehearsal, self._neighbours)
                 ranker = train_ranker(self.holdout, models, without)
         self.journal.summary["ranker"] = "learned" if ranker.is_learned else "fixed"
         return ranker

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from recommender.core import descent, lfm
-from recommender.core.descent import Diverged, Problem
+from recommender.core.descent import Problem
+from recommender.core.errors import Diverged
 from recommender.core.lfm import FACTORS, LatentFactors, Loss
 from recommender.core.metrics import clearly_worse, ndcg
 from recommender.core.ratings import PLAY, RATING, REACTION, is_positive, rate

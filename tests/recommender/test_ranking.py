@@ -240,13 +240,13 @@ def test_a_dislike_pushes_similar_videos_down(site: Site) -> None:
     assert score_of(after, 73) < score_of(before, 73) - 1
 
 
-def test_recalleds_are_ranked_and_exclusions_are_not(site: Site) -> None:
+def test_recalled_videos_are_ranked_and_exclusions_are_not(site: Site) -> None:
     ranked = site.feed(
         watch([10, 5000]), recalled=np.array([7000, 7000, 10]), exclude=np.array([11])
     )
     assert len(set(ranked.videos)) == len(ranked.videos)
     assert not {10, 11} & set(ranked.videos)
-    assert ranked.videos[ranked.sources == SOURCES.index("recalled")].tolist() == [7000]
+    assert ranked.videos[ranked.sources == SOURCES.index("interest")].tolist() == [7000]
     assert np.isfinite(ranked.scores).all()
 
 

@@ -9,7 +9,8 @@ from django.core.management import CommandError, call_command
 from clipwell import clock
 from operations.imports.readers import Action
 from recommender import artifacts, store, tasks
-from recommender.core.descent import Diverged, Problem
+from recommender.core.descent import Problem
+from recommender.core.errors import Diverged
 from recommender.lists import cached_list
 from recommender.models import Artifact, TrainingRun
 from recommender.serving import in_service

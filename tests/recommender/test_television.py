@@ -54,7 +54,10 @@ def test_each_taste_gets_a_row_and_the_one_of_this_hour_leads(videos, tv, monkey
     assert not seen & {video["title"] for row in shown.values() for video in row}
 
     monkeypatch.setattr(clock, "now", lambda: now + 12 * HOUR)
-    assert list(rows(tv))[1:] == ["More topic b", "More topic a"]
+    later = rows(tv)
+    assert list(later)[1:] == ["More topic b", "More topic a"]
+    mixed = [topics(page["For this household"][:3]) for page in (shown, later)]
+    assert mixed == [{"a"}, {"b"}]
 
     # A new taste has its row without a retrain, and a like's five lead here as anywhere.
     worlds.load(

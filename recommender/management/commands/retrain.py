@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from clipwell import progress
-from recommender.core.descent import Diverged
+from recommender.core.errors import Diverged
 from recommender.management.errors import redis_needed
 from recommender.models import TrainingRun
 from recommender.training.run import PARTS, retrain

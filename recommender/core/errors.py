@@ -1,0 +1,2 @@
+class Diverged(Exception):
+    """Training has made numbers that are not finite."""
