@@ -11,13 +11,15 @@ import numpy as np
 from recommender.core.arrays import Floats, Ints, Mask
 from recommender.core.evidence import SEED_DECAYS, TASTE_DECAYS, Evidence, Models
 from recommender.core.ordered import KINDS
-from recommender.core.trends import HALF_LIVES, Trends
+from recommender.core.trends import Trends
 
+# "around" helps to find candidates, and adds nothing to ranking them.
+LINK_KINDS = list(KINDS)[:-1]
 FEATURES = (
-    *(f"{kind}.{span}" for span in SEED_DECAYS for kind in KINDS),
+    *(f"{kind}.{span}" for span in SEED_DECAYS for kind in LINK_KINDS),
     *(f"likeness.{span}" for span in SEED_DECAYS),
     *(f"fit.{span}" for span in TASTE_DECAYS),
-    *(f"trend.{span}" for span in HALF_LIVES),
+    "trend",
     "experience",
 )
 
@@ -38,7 +40,7 @@ def describe(
     seed_factors = models.factors.factors_of(evidence.endorsed.seeds)
     fits = evidence.tastes @ factors.T
     columns = [
-        *np.log1p(links / FAINT_LINK),
+        *np.log1p(links[:, : len(LINK_KINDS)] / FAINT_LINK),
         seed_shares @ _directions(seed_factors) @ _directions(factors).T,
         fits / np.abs(fits).max(axis=1, keepdims=True, initial=TINY),
         np.log1p(trends.of(videos) / FAINT_SHARE),

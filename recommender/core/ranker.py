@@ -13,13 +13,12 @@ FIXED = {
     "after.few": 0.4,
     "after.many": 0.4,
     "before.few": 0.2,
-    "around.many": 0.3,
+    "before.many": 0.3,
     "likeness.few": 0.7,
     "likeness.many": 1.0,
     "fit.lately": 0.3,
     "fit.always": 0.5,
-    "trend.day": 0.4,
-    "trend.weeks": 0.15,
+    "trend": 0.55,
 }
 FIXED_WEIGHTS = np.array([FIXED.get(name, 0) for name in FEATURES], np.float32)
 

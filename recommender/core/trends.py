@@ -11,14 +11,14 @@ from recommender.core.ratings import endorsement, in_time_order
 WINDOW = 100_000  # the site's latest ratings; older ones are not needed
 HOUR = 3600e6
 LONGEST_GAP = HOUR / 6  # a silence of years ages a trend no more than one of minutes
-HALF_LIVES = {"day": 24 * HOUR, "weeks": 14 * 24 * HOUR}
+HALF_LIFE = 24 * HOUR
 LEADERS = 1000
 
 
 @dataclass(frozen=True)
 class Trends:
     videos: Ints  # ascending
-    shares: Floats  # (HALF_LIVES, videos): each video's share of the recent endorsement
+    shares: Floats  # each video's share of the recent endorsement
     leaders: Ints  # the most endorsed videos, best first
 
     @classmethod
@@ -27,17 +27,16 @@ class Trends:
         ratings = in_time_order(ratings)[-WINDOW:]
         gaps = np.minimum(np.diff(ratings["at"], append=ratings["at"][-1:]), LONGEST_GAP)
         ages = np.cumsum(gaps[::-1])[::-1]
-        weights = np.exp2([-ages / life for life in HALF_LIVES.values()]) * endorsement(ratings)
+        weights = np.exp2(-ages / HALF_LIFE) * endorsement(ratings)
         videos, columns = compact(ratings["video"])
-        shares = np.array([np.bincount(columns, row) for row in weights], np.float32)
-        shares /= np.maximum(shares.sum(axis=1, keepdims=True), 1)
-        heat = shares.sum(axis=0)
+        heat = np.bincount(columns, weights).astype(float)
         leaders = best(heat, LEADERS)
+        shares = (heat / max(heat.sum(), 1)).astype(np.float32)
         return cls(videos, shares, videos[leaders[heat[leaders] > 0]])
 
     def of(self, videos: Ints) -> Floats:
         """The `shares` of any videos, trending or not."""
-        columns, known = locate(self.videos, videos)
-        shares = np.zeros((len(HALF_LIVES), len(videos)), np.float32)
-        shares[:, known] = self.shares[:, columns]
+        places, known = locate(self.videos, videos)
+        shares = np.zeros(len(videos), np.float32)
+        shares[known] = self.shares[places]
         return shares
