@@ -32,7 +32,10 @@ app.conf.update(
     broker_connection_max_retries=None,
     task_publish_retry=False,
     task_ignore_result=True,
-    task_routes={"videos.tasks.transcode": {"queue": "transcode"}},
+    task_routes={
+        "videos.tasks.transcode": {"queue": "transcode"},
+        "videos.tasks.add_renditions": {"queue": "renditions"},
+    },
     worker_prefetch_multiplier=1,
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
@@ -42,7 +45,10 @@ app.conf.update(
         "fold likes": every(60, "recommender.tasks.fold_likes"),
         "update trends": every(60, "recommender.tasks.update_trends"),
         "store impressions": every(15, "recommender.tasks.store_impressions"),
-        "sweep transcodes": every(60, "videos.tasks.sweep_transcodes"),
+        "sweep transcodes": every(
+            settings.TRANSCODE_PATIENCE_SECONDS, "videos.tasks.sweep_transcodes"
+        ),
+        "expire uploads": every(3600, "videos.tasks.expire_uploads"),
         "clear sessions": every(24 * 3600, "accounts.tasks.clear_sessions"),
     },
 )

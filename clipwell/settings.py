@@ -10,7 +10,7 @@ from csp.constants import NONE, SELF
 from django.core.exceptions import ImproperlyConfigured
 from dotenv import dotenv_values
 
-from clipwell import data_folder
+from clipwell import data_folder, s3
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 IN_CHECKOUT = (PACKAGE_DIR.parent / "manage.py").exists()
@@ -55,6 +55,9 @@ if _site.scheme == "https":
 
 MAX_VIDEO_BYTES = whole_number("MAX_VIDEO_MB", 2048) * 2**20
 MAX_VIDEO_SECONDS = whole_number("MAX_VIDEO_SECONDS", 15 * 60)
+USER_QUOTA_BYTES = whole_number("USER_QUOTA_MB", 20 * 1024) * 2**20
+FFMPEG_MEMORY_BYTES = whole_number("FFMPEG_MEMORY_MB", 4096) * 2**20
+TRANSCODE_PATIENCE_SECONDS = whole_number("TRANSCODE_PATIENCE_SECONDS", 60)
 RETRAIN_EVERY_SECONDS = whole_number("RETRAIN_EVERY_SECONDS", 3600)
 LFM_LOSS = env.str("LFM_LOSS", "ranking")
 if LFM_LOSS not in ("ranking", "paper"):
@@ -105,7 +108,7 @@ CACHES = {
 
 # Files
 
-STORAGES = {
+STORAGES: dict[str, dict[str, Any]] = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
     "models": {
         "BACKEND": "django.core.files.storage.FileSystemStorage",
@@ -114,9 +117,18 @@ STORAGES = {
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 MEDIA_ROOT = DATA_DIR / "media"
+NGINX_MEDIA_LOCATION = env.str("NGINX_MEDIA_LOCATION", "")
+MEDIA_LINK_SECONDS = whole_number("MEDIA_LINK_SECONDS", 300)
+MEDIA_ORIGINS = []
+if "S3_URL" in env:
+    MEDIA_ORIGINS = [s3.endpoint(env.str("S3_URL"))]
+    STORAGES["default"] = s3.storage(
+        env.str("S3_URL"),
+        *(env.str(f"S3_{n}", None) for n in ("ACCESS_KEY", "SECRET_KEY", "REGION")),
+    )
 FILE_UPLOAD_HANDLERS = ["videos.upload_handler.LimitedUploadHandler"]
 FILE_UPLOAD_TEMP_DIR = str(DATA_DIR / "tmp")
-DATA_UPLOAD_MAX_NUMBER_FILES = 4
+DATA_UPLOAD_MAX_NUMBER_FILES = 12  # a video, its cover and its captions
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
 WHITENOISE_USE_FINDERS = True  # serves them where they lie: there is no build step
@@ -174,8 +186,8 @@ TIME_ZONE = "UTC"
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [SELF],
-        "img-src": [SELF, "data:"],
-        "media-src": [SELF, "blob:"],
+        "img-src": [SELF, "data:", *MEDIA_ORIGINS],
+        "media-src": [SELF, "blob:", *MEDIA_ORIGINS],
         "base-uri": [NONE],
         "form-action": [SELF],
         "frame-ancestors": [NONE],

@@ -23,6 +23,7 @@ urlpatterns = [
     path("healthz", healthz),
     path("api/v1/", include("accounts.api")),
     path("api/v1/", include("videos.api")),
+    path("api/v1/", include("videos.tus")),
     path("api/v1/", include("engagement.api.reactions")),
     path("api/v1/", include("engagement.api.plays")),
     path("api/v1/", include("engagement.api.creators")),

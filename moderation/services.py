@@ -14,13 +14,24 @@ class StaleDecision(Exception):
     """The revision is not waiting for review: another moderator was first, or it is not ready."""
 
 
-@transaction.atomic
 def decide(
     *, moderator: User, public_id: str, revision: int, verdict: str, reason: str = ""
 ) -> Decision:
     """Approve or reject the revision that the moderator saw."""
     if not moderator.can_review:
         raise PermissionDenied
+    return _record(moderator, public_id, revision, verdict, reason)
+
+
+def approve_as_operator(*, public_id: str, revision: int) -> Decision:
+    """For commands run on the server. The decision names no moderator."""
+    return _record(None, public_id, revision, Verdict.APPROVE, "")
+
+
+@transaction.atomic
+def _record(
+    moderator: User | None, public_id: str, revision: int, verdict: str, reason: str
+) -> Decision:
     approved = Verdict(verdict) == Verdict.APPROVE
     if not approved and not reason.strip():
         raise ValidationError({"reason": _("Tell the uploader why the video is rejected.")})

@@ -17,10 +17,13 @@ from engagement.selectors import favorites_of, hidden_creators, opinion, stance
 from moderation.selectors import awaiting_review, review_queue
 from recommender.selectors import feed_page, similar_videos
 from videos.cards import COLUMNS, card
+from videos.limits import too_large_message
+from videos.media.probe import too_long_message
 from videos.models import Privacy, Revision
+from videos.progress import with_progress
+from videos.revisions import MOST_CAPTIONS, caption_languages
 from videos.search import LONGEST_QUERY, search
 from videos.selectors import latest_videos, videos_of
-from videos.uploads import too_large_message
 from videos.visibility import watchable_by
 
 SIMILAR_SHOWN = 12
@@ -62,6 +65,10 @@ def upload(request: HttpRequest) -> HttpResponse:
     context = {
         "most_bytes": settings.MAX_VIDEO_BYTES,
         "most_minutes": settings.MAX_VIDEO_SECONDS / 60,
+        "most_seconds": settings.MAX_VIDEO_SECONDS,
+        "too_long": too_long_message(),
+        "most_captions": MOST_CAPTIONS,
+        "languages": caption_languages(),
         "too_large": too_large_message(settings.MAX_VIDEO_BYTES),
         "title_length": Revision.TITLE_LENGTH,
         "description_length": Revision.DESCRIPTION_LENGTH,
@@ -72,7 +79,8 @@ def upload(request: HttpRequest) -> HttpResponse:
 
 @login_required
 def my_videos(request: HttpRequest) -> HttpResponse:
-    return _list(request, "pages/my_videos.html", partial(videos_of, cast(User, request.user)))
+    mine = partial(videos_of, cast(User, request.user))
+    return _list(request, "pages/my_videos.html", lambda **page: with_progress(mine(**page)))
 
 
 @login_required

@@ -12,6 +12,7 @@ os.environ |= {
     "DATABASE_URL": os.environ.get("TEST_DATABASE_URL", ""),
     "ENV_FILE": os.devnull,
 } | dict.fromkeys(["REDIS_URL", "EMAIL_URL", "SITE_URL", "SECRET_KEY", "PORT", "LFM_LOSS"], "")
+os.environ |= dict.fromkeys(["S3_URL", "NGINX_MEDIA_LOCATION"], "")
 
 from clipwell.settings import *  # noqa: E402, F403
 from clipwell.settings import DATABASES  # noqa: E402

@@ -2,12 +2,20 @@
 
 import base64
 import json
+import re
+from datetime import timedelta
 
 from django.conf import settings
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
 
 from clipwell.redis import connection
-from videos.tasks import transcode
+from videos.models import Job
+from videos.tasks import add_renditions, transcode
+
+PLAYABLE_FILES = [
+    *("96p.mp4", "cover-180.webp", "cover-360.webp", "cover.jpg", "original.mp4", "storyboard.jpg")
+]
 
 
 def as_upload(path, name=None):
@@ -19,10 +27,10 @@ def upload(person, path, *, name=None, cover=None, **details):
     return person.post("/api/v1/videos", {"title": "An upload"} | files | details)
 
 
-def take_queued_transcodes():
+def take_queued_transcodes(queue="transcode"):
     """The keys of the videos in the real queue, which is left empty."""
     keys = []
-    while message := connection().rpop(f"{settings.REDIS_PREFIX}celery:transcode"):
+    while message := connection().rpop(f"{settings.REDIS_PREFIX}celery:{queue}"):
         arguments, *_ = json.loads(base64.b64decode(json.loads(message)["body"]))
         keys += arguments
     return keys
@@ -31,6 +39,21 @@ def take_queued_transcodes():
 def run_queued_transcodes():
     for key in take_queued_transcodes():
         transcode(key)
+
+
+def run_queued_renditions():
+    for key in take_queued_transcodes("renditions"):
+        add_renditions(key)
+
+
+def let_time_pass(**fields):
+    Job.objects.update(touched_at=timezone.now() - timedelta(minutes=3), **fields)
+
+
+def tus(person, method, url="/api/v1/uploads", body=b"", **headers):
+    headers = {"Tus_Resumable": "1.0.0"} | headers
+    named = {name.replace("_", "-"): str(value) for name, value in headers.items()}
+    return person.generic(method, url, body, "application/offset+octet-stream", headers=named)
 
 
 def upload_and_convert(person, path, **details):
@@ -44,4 +67,5 @@ def upload_and_convert(person, path, **details):
 def stored_files():
     """The names of all media files, finished or temporary."""
     folders = settings.MEDIA_ROOT, settings.DATA_DIR / "tmp"
-    return sorted(path.name for folder in folders for path in folder.rglob("*") if path.is_file())
+    paths = (path for folder in folders for path in folder.rglob("*") if path.is_file())
+    return sorted(re.sub("^[0-9a-f]{8}-", "", path.name) for path in paths)

@@ -1,88 +1,111 @@
-"""Serves a video's files to those who may see it, with the byte ranges that seeking needs."""
+"""The addresses of a video's files. Each asks who may see the video before anything is sent."""
 
-from collections.abc import Iterator
+from pathlib import PurePosixPath
+from typing import Any
 
 from django.core.files.storage import default_storage
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
-from django.urls import path
-from django.utils.cache import get_conditional_response
+from django.urls import path, re_path
 from django.views.decorators.http import require_safe
 from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
-from werkzeug.http import parse_range_header
 
 from accounts.authentication import BearerAuthentication
-from videos.models import Processing
-from videos.visibility import watchable_by
-
-PIECE = 2 * 2**20
-CACHE_CONTROL = "private, max-age=60"  # so a takedown reaches every browser within a minute
+from videos.files import sibling
+from videos.media.covers import TILE_WIDTHS, small_name
+from videos.models import Caption, Processing, Video
+from videos.sending import send, send_text
+from videos.visibility import Anyone, watchable_by
 
 
 @require_safe
 def video_file(request: HttpRequest, public_id: str) -> HttpResponseBase:
-    return _send(request, _stored_name(request, public_id, "mp4"), "video/mp4")
+    return send(request, _stored(request, public_id, "mp4"), "video/mp4")
 
 
 @require_safe
-def cover_file(request: HttpRequest, public_id: str) -> HttpResponseBase:
-    name = _stored_name(request, public_id, "revision__cover", "poster")
-    return _send(request, name, "image/jpeg")
+def rendition_file(request: HttpRequest, public_id: str, quality: str) -> HttpResponseBase:
+    for rendition in _stored(request, public_id, "renditions"):
+        if rendition["name"] == quality:
+            return send(request, rendition["mp4"], "video/mp4")
+    raise Http404
 
 
-def _stored_name(request: HttpRequest, public_id: str, *columns: str) -> str:
-    """The first of these columns that names a file."""
+@require_safe
+def playlist(request: HttpRequest, public_id: str, name: str) -> HttpResponseBase:
+    """Never by a signed link: its addresses are relative, and have to lead back here."""
+    try:
+        with default_storage.open(sibling(_stored(request, public_id, "hls"), name)) as file:
+            return send_text(file.read(), "application/vnd.apple.mpegurl")
+    except FileNotFoundError:
+        raise Http404 from None
+
+
+@require_safe
+def segments(request: HttpRequest, public_id: str, name: str) -> HttpResponseBase:
+    return send(request, sibling(_stored(request, public_id, "hls"), name), "video/mp4")
+
+
+@require_safe
+def cover_file(request: HttpRequest, public_id: str, size: str = "") -> HttpResponseBase:
+    jpeg = _stored(request, public_id, "revision__cover", "poster")
+    if size:
+        return send(request, sibling(jpeg, size), "image/webp")
+    return send(request, jpeg, "image/jpeg")
+
+
+@require_safe
+def storyboard_file(request: HttpRequest, public_id: str) -> HttpResponseBase:
+    return send(request, _stored(request, public_id, "storyboard"), "image/jpeg")
+
+
+@require_safe
+def captions_file(request: HttpRequest, public_id: str, language: str) -> HttpResponseBase:
+    revision = _stored(request, public_id, "revision")
+    caption = get_object_or_404(Caption, revision=revision, language=language)
+    return send_text(caption.vtt, "text/vtt; charset=utf-8")
+
+
+@require_safe
+def original_file(request: HttpRequest, public_id: str) -> HttpResponseBase:
+    """For its owner alone: it still has the place and the device that the phone wrote into it."""
+    if (owner := _asker(request).pk) is None:
+        raise Http404
+    kept = Video.objects.filter(owner=owner).exclude(original="").values_list("original", flat=True)
+    name = get_object_or_404(kept, public_id=public_id)
+    save_as = public_id + PurePosixPath(name).suffix
+    return send(request, name, "application/octet-stream", save_as)
+
+
+def _asker(request: HttpRequest) -> Anyone:
     try:
         by_token = BearerAuthentication().authenticate(Request(request))
     except AuthenticationFailed:
         raise Http404 from None
-    videos = watchable_by(by_token[0] if by_token else request.user)
-    ready = videos.filter(processing=Processing.READY).values_list(*columns)
-    return str(next(filter(None, get_object_or_404(ready, public_id=public_id))))
+    return by_token[0] if by_token else request.user
 
 
-def _send(request: HttpRequest, name: str, content_type: str) -> HttpResponseBase:
-    try:
-        size = default_storage.size(name)
-    except FileNotFoundError:
-        raise Http404 from None
-    etag = f'"{name.rpartition("/")[2]}-{size}"'  # stored files are never rewritten
-    headers = {"Accept-Ranges": "bytes", "ETag": etag, "Cache-Control": CACHE_CONTROL}
-    if unchanged := get_conditional_response(request, etag, response=None):
-        for header, value in headers.items():
-            unchanged[header] = value
-        return unchanged
-
-    status, start, end = 200, 0, size
-    wanted = parse_range_header(request.headers.get("Range"))
-    same_file = request.headers.get("If-Range", etag) == etag
-    if wanted and wanted.units == "bytes" and len(wanted.ranges) == 1 and same_file:
-        if wanted.ranges[0][0] < -size:
-            wanted.ranges = [(0, None)]
-        if not (span := wanted.range_for_length(size)):
-            return HttpResponse(status=416, headers={"Content-Range": f"bytes */{size}"})
-        status, (start, end) = 206, span
-        # A player stops reading once its buffer is full, which would hold a web thread for as
-        # long as the tab is open. Given one piece, it asks for the next when it wants it.
-        if request.headers.get("Sec-Fetch-Dest") == "video":
-            end = min(end, start + PIECE)
-        headers["Content-Range"] = f"bytes {start}-{end - 1}/{size}"
-
-    headers |= {"Content-Length": str(end - start), "Content-Type": content_type}
-    pieces = _pieces(name, start, end if request.method == "GET" else start)
-    reply = HttpResponse if end - start <= PIECE else StreamingHttpResponse
-    return reply(pieces, status=status, headers=headers)
+def _stored(request: HttpRequest, public_id: str, *columns: str) -> Any:
+    """The first of these columns that holds something."""
+    ready = watchable_by(_asker(request)).filter(processing=Processing.READY)
+    for value in filter(None, get_object_or_404(ready.values_list(*columns), public_id=public_id)):
+        return value
+    raise Http404
 
 
-def _pieces(name: str, start: int, end: int) -> Iterator[bytes]:
-    with default_storage.open(name) as file:
-        file.seek(start)
-        for position in range(start, end, PIECE):
-            yield file.read(min(PIECE, end - position))
-
-
+VIDEO = r"^(?P<public_id>[a-z0-9]+)/"
 urlpatterns = [
     path("<slug:public_id>/video.mp4", video_file),
     path("<slug:public_id>/cover.jpg", cover_file),
+    *(
+        path(f"<slug:public_id>/{size}", cover_file, {"size": size})
+        for size in map(small_name, TILE_WIDTHS)
+    ),
+    re_path(VIDEO + r"(?P<quality>[0-9]{1,4}p)\.mp4\Z", rendition_file),
+    re_path(VIDEO + r"(?P<name>master\.m3u8|[0-9]{1,4}p\.m3u8)\Z", playlist),
+    re_path(VIDEO + r"(?P<name>[0-9]{1,4}p\.m4s)\Z", segments),
+    path("<slug:public_id>/storyboard.jpg", storyboard_file),
+    path("<slug:public_id>/captions/<slug:language>.vtt", captions_file),
+    path("<slug:public_id>/original", original_file),
 ]

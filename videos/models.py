@@ -1,4 +1,5 @@
 import secrets
+from typing import TypedDict
 
 from django.conf import settings
 from django.db import models
@@ -34,6 +35,14 @@ class Privacy(models.TextChoices):
     PRIVATE = "private", _("Private: only you and moderators")
 
 
+class Rendition(TypedDict):
+    name: str  # such as "720p"
+    width: int
+    height: int
+    bitrate: int
+    mp4: str  # its name in storage
+
+
 class Video(models.Model):
     """`videos.visibility` decides from this row alone who may see it."""
 
@@ -52,12 +61,16 @@ class Video(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     published_at = models.DateTimeField(null=True, blank=True)
 
-    attempts = models.SmallIntegerField(default=0)
-    touched_at = models.DateTimeField(default=timezone.now, help_text="Last sign of processing.")
-
     original = models.FileField(blank=True)
-    mp4 = models.FileField(blank=True)
+    size = models.BigIntegerField(default=0, help_text="Bytes of the original, for the quota.")
+    mp4 = models.FileField(blank=True, help_text="The rendition that is made first.")
+    # On this row, so that a card needs no join.
+    renditions = models.JSONField(default=list, blank=True)
+    hls = models.FileField(blank=True, help_text="The playlist that lists the renditions.")
+    storyboard = models.FileField(blank=True)
+    storyboard_layout = models.JSONField(null=True, blank=True)
     poster = models.FileField(blank=True, help_text="A frame, for when the revision has no cover.")
+    poster_placeholder = models.TextField(blank=True)
     duration = models.FloatField(null=True, blank=True)
     width = models.IntegerField(null=True, blank=True)
     height = models.IntegerField(null=True, blank=True)
@@ -96,6 +109,9 @@ class Revision(models.Model):
     description = models.TextField(blank=True)
     tags = models.JSONField(default=list, blank=True)
     cover = models.FileField(blank=True)
+    cover_placeholder = models.TextField(blank=True)
+    cover_time = models.FloatField(null=True, blank=True, help_text="The frame chosen as cover.")
+    languages = models.JSONField(default=list, blank=True, help_text="Of its captions, for cards.")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -103,6 +119,67 @@ class Revision(models.Model):
 
     def __str__(self) -> str:
         return self.title
+
+
+class Caption(models.Model):
+    revision = models.ForeignKey(Revision, models.CASCADE, related_name="captions", db_index=False)
+    language = models.CharField(max_length=35)
+    vtt = models.TextField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["revision", "language"], name="caption_language")
+        ]
+
+    def __str__(self) -> str:
+        return self.language
+
+
+class Job(models.Model):
+    """Conversion that a video still needs. Only unfinished work has a row, in queue order."""
+
+    class Step(models.TextChoices):
+        PLAYABLE = "playable"
+        RENDITIONS = "renditions"
+
+    video = models.OneToOneField(Video, models.CASCADE)
+    step = models.CharField(max_length=10, choices=Step)
+    state = models.CharField(max_length=10, choices=Processing, default=Processing.QUEUED)
+    attempts = models.SmallIntegerField(default=0)
+    percent = models.SmallIntegerField(default=0)
+    reason = models.TextField(blank=True, help_text="Why the last attempt failed, for the owner.")
+    touched_at = models.DateTimeField(default=timezone.now, help_text="Last sign of work.")
+
+    def __str__(self) -> str:
+        return f"{self.step} of {self.video_id}"
+
+
+class Upload(models.Model):
+    """A file that arrives in parts. Once it is a video, the row only answers repeated requests."""
+
+    public_id = models.CharField(max_length=PUBLIC_ID_LENGTH, unique=True, default=new_public_id)
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT)
+    length = models.BigIntegerField()
+    offset = models.BigIntegerField(default=0)
+    metadata = models.TextField(blank=True, help_text="The client's own, which tus hands back.")
+    expires_at = models.DateTimeField(db_index=True)
+    video = models.OneToOneField(Video, models.CASCADE, null=True, blank=True)
+
+    def __str__(self) -> str:
+        return self.public_id
+
+    @property
+    def folder(self) -> str:
+        return f"uploads/{self.public_id}"
+
+
+class Part(models.Model):
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="parts")
+    offset = models.BigIntegerField()
+    file = models.FileField()
+
+    def __str__(self) -> str:
+        return f"{self.upload_id} from {self.offset}"
 
 
 class Term(models.Model):

@@ -1,4 +1,4 @@
-"""Search over approved titles, tags and descriptions, with the same answers on every database."""
+"""Search over approved titles, tags, descriptions and captions, alike on every database."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -7,11 +7,12 @@ from django.db.models import Count, Sum
 
 from clipwell.paging import Page, page_by_key
 from videos.cards import Card, cards_by_key
+from videos.media.captions import spoken_text
 from videos.models import Revision, Term
 from videos.visibility import listed
 from videos.words import word_hash, words
 
-TITLE_WEIGHT, TAG_WEIGHT, DESCRIPTION_WEIGHT = 4, 3, 1
+TITLE_WEIGHT, TAG_WEIGHT, DESCRIPTION_WEIGHT, CAPTION_WEIGHT = 4, 3, 1, 1
 LONGEST_QUERY = 200
 
 
@@ -44,10 +45,12 @@ def search(query: str, *, cursor: str, limit: int) -> Page[Card]:
 
 def _weights(revision: Revision) -> Counter[str]:
     weights: Counter[str] = Counter()
+    captions = revision.captions.all() if revision.languages else []
     for text, weight in [
         (revision.title, TITLE_WEIGHT),
         (" ".join(revision.tags), TAG_WEIGHT),
         (revision.description, DESCRIPTION_WEIGHT),
+        (" ".join(spoken_text(caption.vtt) for caption in captions), CAPTION_WEIGHT),
     ]:
         weights.update(dict.fromkeys(words(text), weight))
     return weights

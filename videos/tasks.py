@@ -1,13 +1,30 @@
-from clipwell.celery import app
-from videos import processing
+from clipwell.celery import app, queue_if_possible
+from videos import jobs, processing, resumable
+from videos.models import Job
 
 
 @app.task
 def transcode(video_id: int) -> None:
-    processing.process(video_id)
+    if processing.process(video_id, Job.Step.PLAYABLE):
+        queue_if_possible(add_renditions, video_id)
+
+
+@app.task
+def add_renditions(video_id: int) -> None:
+    processing.process(video_id, Job.Step.RENDITIONS)
 
 
 @app.task
 def sweep_transcodes() -> None:
-    for video_id in processing.reclaim_stalled():
-        transcode.delay(video_id)
+    for job in jobs.reclaim_stalled():
+        announce(job)
+
+
+@app.task
+def expire_uploads() -> None:
+    resumable.delete_expired()
+
+
+def announce(job: Job) -> None:
+    """Tell the workers of a job that waits in SQL."""
+    queue_if_possible(transcode if job.step == Job.Step.PLAYABLE else add_renditions, job.video_id)

@@ -1,64 +1,60 @@
 """Takes videos in and out of the site."""
 
-import re
-import unicodedata
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.files import File
-from django.core.files.storage import default_storage
-from django.core.files.uploadedfile import TemporaryUploadedFile
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from clipwell.celery import queue_if_possible
-from videos import tasks
-from videos.media import covers
-from videos.media.ffmpeg import BadMedia
+from videos import jobs, limits, resumable, tasks
+from videos.files import NewFiles, delete_folder
 from videos.media.probe import probe
-from videos.models import Privacy, Revision, Video
+from videos.models import Caption, Job, Privacy, Revision, Upload, Video
+from videos.revisions import Draft, blaming
 
-MOST_TAGS, LONGEST_TAG = 20, 50
-TAG_SEPARATORS = re.compile(r"[,;\n\uff0c\uff1b\u3001\u060c]|(?:^|\s)#")
+
+class AlreadySubmitted(Exception):
+    pass
 
 
 def upload_video(
-    *,
-    owner: User,
-    file: TemporaryUploadedFile,
-    title: str,
-    description: str = "",
-    tags: Iterable[str] = (),
-    cover: "File[Any] | None" = None,
-    privacy: str = Privacy.PUBLIC,
+    *, owner: User, file: "File[Any]", draft: Draft, privacy: str = Privacy.PUBLIC
 ) -> Video:
-    """Store an upload and queue its transcode. A refused upload leaves no row and no file."""
-    revision = Revision(title=" ".join(title.split()), description=description)
-    revision.tags = clean_tags(tags)
-    with _blaming("file"):
-        _check_size(file, settings.MAX_VIDEO_BYTES)
-        probe(Path(file.temporary_file_path()))
-    if cover is not None:
-        with _blaming("cover"):
-            _check_size(cover, covers.MOST_BYTES)
-            cover = covers.make_cover(cover)
+    """Store a file that lies on disk, and queue its conversion. A refusal leaves nothing."""
+    with blaming("file"):
+        limits.check_size(file.size, settings.MAX_VIDEO_BYTES)
+        limits.check_quota(owner, file.size)
+    return _create(Video(owner=owner, privacy=privacy), file, draft)
 
-    video = Video(owner=owner, privacy=privacy)
+
+def submit_upload(*, owner: User, upload_id: str, draft: Draft, privacy: str) -> Video:
+    """Make a video of a finished resumable upload. Asking again gives the same video."""
+    upload = resumable.uploads_of(owner).filter(public_id=upload_id).first()
+    if upload is None:
+        raise ValidationError({"upload": _("This upload has expired. Send the file again.")})
+    if upload.offset < upload.length:
+        raise ValidationError({"upload": _("Part of the file has not arrived yet.")})
+    if upload.video:
+        return upload.video
     try:
-        video.original = default_storage.save(f"{video.folder}/original", file)
-        if cover is not None:
-            revision.cover = default_storage.save(f"{video.folder}/cover.jpg", cover)
-        save_new_video(video, revision)
-    except BaseException:
-        delete_files(video)
-        raise
-    transaction.on_commit(lambda: queue_if_possible(tasks.transcode, video.pk))
+        with resumable.joined(upload) as file:
+            video = _create(Video(owner=owner, privacy=privacy), file, draft, upload)
+    except (AlreadySubmitted, FileNotFoundError):
+        # A request sent twice: the other one has used the parts.
+        return Video.objects.get(upload=upload)
+    resumable.delete_parts(upload)
     return video
+
+
+def retry_conversion(*, owner: User, public_id: str) -> bool:
+    """False if the video has no failed step that another try could mend."""
+    if job := jobs.restart_failed(Video.objects.get(owner=owner, public_id=public_id)):
+        tasks.announce(job)
+    return job is not None
 
 
 @transaction.atomic
@@ -75,42 +71,23 @@ def delete_video(*, owner: User, public_id: str) -> None:
     # Locked, so that no feedback arrives between collecting the video's rows and deleting them.
     video = Video.objects.select_for_update().get(owner=owner, public_id=public_id)
     video.delete()
-    transaction.on_commit(lambda: delete_files(video))
+    transaction.on_commit(lambda: delete_folder(video.folder))
 
 
-def delete_files(video: Video) -> None:
-    with suppress(FileNotFoundError):
-        for name in default_storage.listdir(video.folder)[1]:
-            default_storage.delete(f"{video.folder}/{name}")
-        default_storage.delete(video.folder)
-
-
-def clean_tags(typed: Iterable[str]) -> list[str]:
-    """Tags as people type them: with commas or hashes between, and perhaps twice."""
-    tags: dict[str, str] = {}
-    for part in TAG_SEPARATORS.split(unicodedata.normalize("NFC", ",".join(typed))):
-        if tag := " ".join(part.split()).lstrip("#"):
-            tags.setdefault(tag.casefold(), tag)
-    if len(tags) > MOST_TAGS or any(len(tag) > LONGEST_TAG for tag in tags.values()):
-        message = _("Use at most %(count)s tags of up to %(length)s characters, between commas.")
-        raise ValidationError({"tags": message % {"count": MOST_TAGS, "length": LONGEST_TAG}})
-    return list(tags.values())
-
-
-def too_large_message(limit: int) -> str:
-    return _("The file is larger than the limit of %(limit)s MB.") % {"limit": limit // 2**20}
-
-
-def _check_size(file: "File[Any]", limit: int) -> None:
-    if not file.size:
-        raise BadMedia(_("The file is empty."))
-    if file.size > limit:
-        raise BadMedia(too_large_message(limit))
-
-
-@contextmanager
-def _blaming(field: str) -> Iterator[None]:
-    try:
-        yield
-    except BadMedia as error:
-        raise ValidationError({field: str(error)}) from None
+def _create(video: Video, file: "File[Any]", draft: Draft, upload: Upload | None = None) -> Video:
+    assert video.owner
+    assert file.file
+    with blaming("file"), NewFiles(video.folder) as files:
+        film = probe(Path(file.file.name))
+        video.size = file.size
+        video.original = files.save(f"original.{film.extension}", file)
+        draft.store_cover(files)
+        with transaction.atomic():
+            limits.reserve(video.owner, 0 if upload else video.size)  # an upload has its room
+            save_new_video(video, draft.revision)
+            if upload and not Upload.objects.filter(pk=upload.pk, video=None).update(video=video):
+                raise AlreadySubmitted
+            Caption.objects.bulk_create(draft.captions)
+            job = Job.objects.create(video=video, step=Job.Step.PLAYABLE)
+    transaction.on_commit(lambda: tasks.announce(job))
+    return video

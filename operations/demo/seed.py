@@ -7,8 +7,6 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from django.conf import settings
-from django.core.files import File
-from django.core.files.storage import default_storage
 from django.db import transaction
 
 from accounts.models import User
@@ -20,6 +18,8 @@ from operations.imports.events import import_events
 from recommender.core.arrays import CORES
 from recommender.models import Artifact
 from videos import search
+from videos.files import NewFiles
+from videos.media.covers import make_cover
 from videos.media.probe import Film, probe
 from videos.models import Processing, Review, Revision, Video
 from videos.uploads import save_new_video
@@ -87,9 +87,10 @@ def _add(clip: Clip, film: Path, shape: Film, at: int, *, approved: bool) -> Vid
         width=round(shape.width),
         height=round(shape.height),
     )
-    with film.open("rb") as mp4, film.with_suffix(".jpg").open("rb") as poster:
-        video.mp4 = default_storage.save(f"{video.folder}/video.mp4", File(mp4))
-        video.poster = default_storage.save(f"{video.folder}/poster.jpg", File(poster))
+    with NewFiles(video.folder) as files, film.with_suffix(".jpg").open("rb") as picture:
+        poster = make_cover(picture)
+        video.mp4, video.poster = files.copy(film), files.save_cover(poster)
+        video.poster_placeholder = poster.placeholder
     description = f"{clip.description} Generated for the demo."
     revision = Revision(title=clip.title, description=description, tags=list(clip.tags))
     save_new_video(video, revision)

@@ -52,7 +52,7 @@ def serve() -> None:
         print("Running as root. Give a public site a user of its own.", file=sys.stderr)
     connections.close_all()
     announced = False
-    with Supervisor(_commands()) as supervisor:
+    with Supervisor(commands()) as supervisor:
         while not stop.wait(1 if announced else 0.1):
             embedded_redis.ensure_started()
             supervisor.restart_the_dead()
@@ -61,7 +61,7 @@ def serve() -> None:
                 announced = True
 
 
-def _commands() -> dict[str, list[str]]:
+def commands() -> dict[str, list[str]]:
     python = [sys.executable, "-P"]
     celery = [*python, *HUSH_ROOT_WARNINGS, "-m", "celery", "--app=clipwell.celery", "--quiet"]
     worker = [*celery, "worker", "--without-gossip", "--without-mingle", "--without-heartbeat"]
@@ -77,6 +77,11 @@ def _commands() -> dict[str, list[str]]:
         "worker": ["nice", *worker, "--hostname=tasks@%h", "--queues=celery", "--concurrency=2"],
         "transcoder": [
             *("nice", *worker, "--hostname=transcode@%h", "--queues=transcode", "--concurrency=1")
+        ],
+        # Apart and at the lowest priority, so that no new upload waits for further sizes.
+        "renditions worker": [
+            *("nice", "-n19", *worker, "--hostname=renditions@%h", "--queues=renditions"),
+            "--concurrency=1",
         ],
         "scheduler": ["nice", *celery, "beat", f"--schedule={settings.DATA_DIR}/run/schedule"],
     }

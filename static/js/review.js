@@ -1,8 +1,23 @@
 import { api, showErrors } from "./api.js";
 import "./more.js";
+import { setUpPlayer } from "./player.js";
+import { showStoryboard } from "./storyboard.js";
 
 const list = document.querySelector("[data-list]");
 const waiting = document.querySelector("[data-waiting]");
+
+function setUp(items) {
+  for (const item of items) {
+    const video = item.querySelector("video");
+    setUpPlayer(video);
+    showStoryboard(item.querySelector(".storyboard"), video);
+  }
+}
+
+if (list) {
+  setUp(list.children);
+  new MutationObserver((changes) => changes.forEach(({ addedNodes }) => setUp(addedNodes))).observe(list, { childList: true });
+}
 
 list?.addEventListener("submit", async (event) => {
   event.preventDefault();

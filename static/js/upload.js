@@ -1,50 +1,49 @@
-import { ApiError, clearErrors, csrfToken, showErrors } from "./api.js";
+// The upload page: takes files, gives each a form, and brings unfinished ones back after a reload.
 
-const form = document.querySelector(".upload");
-const { file, title, cover } = form.elements;
-const preview = form.querySelector("video");
-const progress = form.querySelector("progress");
-const submit = form.querySelector("button");
+import { Draft } from "./upload-draft.js";
 
-function refuseIfTooLarge() {
-  const tooLarge = file.files[0].size > Number(form.dataset.mostBytes);
-  if (tooLarge) showErrors(form, { fields: { file: [form.dataset.tooLarge] } });
-  return tooLarge;
+const page = document.querySelector("[data-uploader]");
+const list = page.querySelector(".rows");
+const picker = page.querySelector(".drop input");
+const prefix = `upload:${page.dataset.uploader}:`;
+const drafts = new Map();
+
+function draftFor(key, about) {
+  if (!drafts.has(key)) {
+    const item = page.querySelector("template").content.firstElementChild.cloneNode(true);
+    list.append(item);
+    const onGone = (sent) => {
+      drafts.delete(key);
+      if (sent && !drafts.size) location.assign(page.dataset.done);
+    };
+    drafts.set(key, new Draft(item, key, about, page.dataset, onGone));
+  }
+  return drafts.get(key);
 }
 
-file.addEventListener("change", () => {
-  clearErrors(form);
-  const [chosen] = file.files;
-  preview.hidden = true;
-  if (!chosen) return;
-  form.querySelector("[data-file-name]").textContent = chosen.name;
-  title.value ||= chosen.name.replace(/\.[^.]*$/, "").slice(0, title.maxLength);
-  URL.revokeObjectURL(preview.src);
-  if (!refuseIfTooLarge()) preview.src = URL.createObjectURL(chosen);
-});
-preview.addEventListener("loadeddata", () => (preview.hidden = !preview.videoWidth));
+function take(files) {
+  for (const file of files) {
+    const { name, size, lastModified } = file;
+    draftFor(`${prefix}${size}:${lastModified}:${name}`, { name, size }).upload(file);
+  }
+}
 
-form.addEventListener("submit", (event) => {
+for (const key of Object.keys(localStorage).filter((name) => name.startsWith(prefix))) {
+  draftFor(key, JSON.parse(localStorage[key])).recover();
+}
+
+picker.addEventListener("change", () => {
+  take([...picker.files]);
+  picker.value = "";
+});
+// Anywhere on the page, because a near miss would otherwise open the file and end every upload.
+const isOurs = ({ target, dataTransfer }) => dataTransfer.types.includes("Files") && target.type !== "file";
+addEventListener("dragover", (event) => isOurs(event) && event.preventDefault());
+addEventListener("drop", (event) => {
+  if (!isOurs(event)) return;
   event.preventDefault();
-  if (refuseIfTooLarge()) return;
-  const body = new FormData(form);
-  if (!cover.files.length) body.delete("cover");
-
-  // XMLHttpRequest, because fetch cannot report how much has been sent.
-  const request = new XMLHttpRequest();
-  request.open("POST", "/api/v1/videos");
-  request.responseType = "json";
-  request.setRequestHeader("X-CSRFToken", csrfToken);
-  request.upload.onprogress = ({ loaded, total }) => (progress.value = loaded / total);
-  request.onloadend = () => {
-    submit.disabled = false;
-    progress.hidden = true;
-    if (request.status === 201) location.assign(form.dataset.done);
-    else showErrors(form, new ApiError(request.status, request.response));
-  };
-  submit.disabled = true;
-  progress.hidden = false;
-  request.send(body);
+  take([...event.dataTransfer.files]);
 });
-
-addEventListener("beforeunload", (event) => submit.disabled && event.preventDefault());
+addEventListener("beforeunload", (event) => {
+  if ([...drafts.values()].some((draft) => draft.busy)) event.preventDefault();
+});

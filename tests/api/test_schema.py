@@ -6,7 +6,8 @@ from django.core.management import call_command
 
 from tests.cast import make_video
 from tests.media import make_film
-from tests.uploading import upload
+from tests.uploading import tus, upload
+from videos.models import Job
 
 
 def as_json_schema(node):
@@ -41,7 +42,11 @@ def test_the_replies_of_every_operation_match_the_schema(moderator, owner, visit
     reads = ["feed", "videos", "search?q=video", "me", "me/videos", "me/favorites", "review"]
     creator = "/api/v1/creators/owner"
     switches = [f"{url}/not-interested", f"{creator}/follow", f"{creator}/hidden"]
+    Job.objects.create(video=video, step="renditions", state="failed")
+    begun = tus(owner, "POST", Upload_Length=1)
     replies = [
+        *(owner.get(f"{url}/conversion"), owner.post(f"{url}/conversion"), begun),
+        *(tus(owner, m, begun["Location"], b"x", Upload_Offset=0) for m in ("PATCH", "DELETE")),
         *(play, moderator.vote(video, "like"), moderator.vote(video, "love")),
         *(moderator.favorite(video), upload(moderator, make_film(tmp_path / "film.mp4"))),
         *(moderator.get(f"/api/v1/{path}") for path in reads),

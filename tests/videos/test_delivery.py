@@ -5,8 +5,8 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
 from tests.cast import make_video
-from videos.delivery import PIECE
 from videos.models import Video
+from videos.sending import PIECE
 
 CONTENT = random.Random(0).randbytes(2 * PIECE + 100)
 SIZE = len(CONTENT)

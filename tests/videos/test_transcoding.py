@@ -1,22 +1,21 @@
+import re
 import struct
-from datetime import timedelta
+import subprocess
 
 import pytest
-from django.utils import timezone
 from PIL import Image
 
 from tests.media import colours_down, ffmpeg, make_film, open_picture, streams_of
 from tests.uploading import (
-    run_queued_transcodes,
+    PLAYABLE_FILES,
+    let_time_pass,
+    run_queued_renditions,
     stored_files,
     take_queued_transcodes,
-    upload,
     upload_and_convert,
 )
 from videos.media.probe import probe
-from videos.models import Processing, Video
-from videos.processing import MOST_ATTEMPTS
-from videos.tasks import sweep_transcodes, transcode
+from videos.tasks import sweep_transcodes
 
 
 @pytest.fixture
@@ -32,10 +31,6 @@ def convert(owner, tmp_path):
     return served
 
 
-def let_time_pass(**fields):
-    Video.objects.update(touched_at=timezone.now() - timedelta(minutes=3), **fields)
-
-
 def test_a_film_becomes_an_h264_mp4_that_starts_at_once(convert, tmp_path):
     video, mp4, cover = convert(make_film(tmp_path / "old.avi", "-c:v mpeg4 -c:a pcm_s16le"))
 
@@ -46,7 +41,7 @@ def test_a_film_becomes_an_h264_mp4_that_starts_at_once(convert, tmp_path):
     assert (video["width"], video["height"]) == cover.size == (96, 160)
     assert video["duration"] == pytest.approx(1, abs=0.1)
     assert colours_down(cover) == ("red", "blue")
-    assert stored_files() == ["original", "poster.jpg", "video.mp4"]
+    assert stored_files() == [name.replace("l.mp4", "l.avi") for name in PLAYABLE_FILES]
 
 
 def test_a_film_recorded_on_its_side_is_turned_upright(convert, tmp_path):
@@ -150,55 +145,81 @@ def test_a_film_cut_short_fails_once_with_a_reason_and_keeps_no_file(owner, tmp_
     assert stored_files() == []
 
 
-def test_a_task_that_is_delivered_twice_converts_once(owner, film):
-    upload_and_convert(owner, film)
-    transcode(Video.objects.get().pk)
-    assert Video.objects.get().attempts == 1
-    assert stored_files() == ["original", "poster.jpg", "video.mp4"]
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("hevc.mov", "-c:v libx265 -x265-params log-level=error -pix_fmt yuv420p10le"),
+        ("vp9.webm", "-c:v libvpx-vp9 -deadline realtime"),
+        ("av1.mkv", "-c:v libaom-av1 -cpu-used 8"),
+        ("old.3gp", "-s 128x96 -c:v h263 -c:a aac"),
+        ("interlaced.ts", "-c:v mpeg2video -flags +ilme+ildct -top 1 -c:a ac3 -ac 6"),
+        ("animated.gif", ""),
+        ("full-range.mov", "-c:v mjpeg -pix_fmt yuvj422p"),
+        ("variable.mp4", "-vf \"select='lt(n,3)+gt(n,7)'\" -vsync vfr"),
+        ("tracks.mkv", "-map 1 -map 0 -map 0 -map 1"),
+    ],
+)
+def test_every_kind_of_film_comes_out_alike(convert, tmp_path, name, options):
+    video, mp4, cover = convert(make_film(tmp_path / name, options, seconds=0.4))
+    streams = streams_of(mp4)
+    expected = {"codec_name": "h264", "pix_fmt": "yuv420p", "color_range": "tv"}
+    expected |= {"color_space": "bt709", "field_order": "progressive"}
+    assert expected.items() <= streams["video"].items()
+    assert name.endswith("gif") or streams["audio"]["channels"] == 2
+    assert video["duration"] == pytest.approx(0.4, abs=0.1)
+    assert cover.getpixel((20, 10)) == pytest.approx((255, 0, 0), abs=16)
 
 
-def test_a_video_deleted_while_it_waits_is_not_converted(owner, film):
-    owner.delete(f"/api/v1/videos/{upload(owner, film).json()['id']}")
-    run_queued_transcodes()
-    assert stored_files() == []
+def test_quiet_and_loud_films_come_out_equally_loud(convert, tmp_path):
+    for gain in (-12, 15):
+        _, mp4, _ = convert(make_film(tmp_path / "tone.mp4", f"-af volume={gain}dB"))
+        meter = ["ffmpeg", "-i", mp4, "-af", "ebur128", "-f", "null", "-"]
+        log = subprocess.run(meter, capture_output=True, text=True).stderr
+        assert float(re.findall(r"I: +(\S+) LUFS", log)[-1]) == pytest.approx(-16, abs=1)
 
 
-def test_an_upload_made_while_redis_is_down_is_converted_after_a_sweep(owner, film, redis_down):
-    with redis_down():
-        assert upload(owner, film).status_code == 201
-    assert take_queued_transcodes() == []
+def test_720p_opens_review_and_the_other_sizes_follow_with_hls(owner, tmp_path):
+    first = upload_and_convert(owner, make_film(tmp_path / "hd.mp4", size="1080x1920", seconds=0.2))
+    assert (first["status"], first["hls_url"]) == ("in_review", None)
+    assert [rendition["name"] for rendition in first["renditions"]] == ["720p"]
 
-    let_time_pass()
-    sweep_transcodes()
-    run_queued_transcodes()
+    run_queued_renditions()
 
-    assert Video.objects.get().processing == Processing.READY
-
-
-def test_the_sweep_leaves_a_working_worker_alone_and_replaces_a_dead_one(owner, film, settings):
-    public_id = upload(owner, film).json()["id"]
-    take_queued_transcodes()
-    Video.objects.update(processing=Processing.RUNNING, attempts=1)
-    (scratch := settings.DATA_DIR / "tmp" / f"{public_id}-killed").mkdir()
-    (scratch / "half-written.mp4").touch()
-
-    sweep_transcodes()
-    assert take_queued_transcodes() == []
-
-    let_time_pass()
-    sweep_transcodes()
-    run_queued_transcodes()
-    assert Video.objects.values_list("processing", "attempts").get() == (Processing.READY, 2)
-    assert stored_files() == ["original", "poster.jpg", "video.mp4"]
+    video = owner.get(f"/api/v1/videos/{first['id']}").json()
+    master = owner.get(video["hls_url"]).text
+    assert [rendition["width"] for rendition in video["renditions"]] == [720, 360, 1080]
+    for rendition in video["renditions"]:
+        name, size = rendition["name"], (rendition["width"], rendition["height"])
+        assert re.search("RESOLUTION={}x{},.*\n".format(*size) + f"{name}.m3u8", master)
+        for file in (f"{name}.mp4", f"{name}.m4s", f"{name}.m3u8"):
+            (tmp_path / file).write_bytes(owner.get(f"/media/{video['id']}/{file}").getvalue())
+        for playable in (f"{name}.mp4", f"{name}.m3u8"):
+            streams = streams_of(tmp_path / playable)
+            assert (streams["video"]["width"], streams["video"]["height"]) == size
+            assert streams["audio"]["codec_name"] == "aac"
 
 
-def test_a_film_that_keeps_killing_its_worker_is_given_up(owner, film):
-    upload(owner, film)
-    take_queued_transcodes()
-    let_time_pass(processing=Processing.RUNNING, attempts=MOST_ATTEMPTS)
+def test_the_cover_is_a_lit_sharp_frame_unless_the_creator_picks_one(owner, tmp_path):
+    black_blurred_sharp = (
+        "drawgrid=w=8:h=8:c=white,gblur=sigma=6:enable='not(between(t,2.9,3.5))',"
+        "drawbox=c=black:t=fill:enable='lt(t,1.5)'"
+    )
+    film = make_film(tmp_path / "film.mp4", f'-vf "{black_blurred_sharp}"', seconds=5, sound=False)
 
-    sweep_transcodes()
+    def darkest_and_lightest(**choice):
+        url = upload_and_convert(owner, film, **choice)["cover_url"]
+        return open_picture(owner.get(url).content).convert("L").getextrema()
 
-    assert Video.objects.get().processing == Processing.FAILED
-    assert "upload it again" in Video.objects.get().reason
-    assert take_queued_transcodes() == []
+    assert darkest_and_lightest()[1] > 200  # the grid's white lines
+    assert darkest_and_lightest(cover_time=0.5)[1] < 10
+    assert darkest_and_lightest(cover_time=99)[1] > 200
+
+
+def test_the_storyboard_shows_each_moment_in_its_place(owner, tmp_path):
+    green_at_11 = "drawbox=c=green:t=fill:enable='between(t,10.9,11.1)'"
+    film = make_film(tmp_path / "film.mp4", f'-vf "{green_at_11}"', seconds=13, sound=False)
+    layout = upload_and_convert(owner, film)["storyboard"]
+    sheet = open_picture(owner.get(layout.pop("url")).content)
+    assert layout == {"interval": 1, "count": 13, "columns": 10, "width": 96, "height": 160}
+    second_row = [sheet.crop((96 * n, 160, 96 * n + 96, 320)) for n in range(3)]
+    assert [colours_down(tile)[0] for tile in second_row] == ["red", "green", "red"]

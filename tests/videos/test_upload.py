@@ -1,3 +1,5 @@
+import base64
+
 import pytest
 from PIL import Image
 
@@ -61,7 +63,7 @@ def test_a_file_that_is_no_video_is_refused(owner, tmp_path, content, message):
 
 @pytest.mark.parametrize("name", ["photo.jpg", "photo.png", "photo.heic"])
 def test_a_photo_is_refused(owner, tmp_path, name):
-    assert_refused(upload(owner, make_picture(tmp_path / name)), "file", "not a video")
+    assert_refused(upload(owner, make_picture(tmp_path / name)), "file", "a photo")
 
 
 def test_sound_is_refused_even_with_album_art(owner, tmp_path):
@@ -82,7 +84,7 @@ def test_a_playlist_is_refused_though_the_film_that_it_names_is_good(owner, tmp_
 
 def test_a_film_that_lost_its_index_is_refused(owner, film, tmp_path):
     (half := tmp_path / "half.mp4").write_bytes(film.read_bytes()[: film.stat().st_size // 2])
-    assert_refused(upload(owner, half), "file", "damaged")
+    assert_refused(upload(owner, half), "file", "cut short")
 
 
 def test_the_size_limit_is_exact(owner, film, settings):
@@ -100,8 +102,19 @@ def test_a_request_far_over_the_limit_is_refused_by_its_stated_length(owner, fil
     assert_nothing_is_left()
 
 
+def test_a_quota_is_exact_and_deleting_makes_room(owner, stranger, film, settings):
+    settings.USER_QUOTA_BYTES = 2 * film.stat().st_size
+    first, second, third = (upload(owner, film) for _ in range(3))
+    assert (second.status_code, third.status_code) == (201, 400)
+    assert "Delete a video" in third.json()["fields"]["file"][0]
+    assert owner.post("/api/v1/videos", {"a": "b"}, CONTENT_LENGTH=str(2**30)).status_code == 413
+    assert upload(stranger, film).status_code == 201
+    owner.delete(f"/api/v1/videos/{first.json()['id']}")
+    assert upload(owner, film).status_code == 201
+
+
 def test_too_many_files_are_refused_in_the_format_of_other_errors(owner, film):
-    response = owner.post("/api/v1/videos", {"file": [as_upload(film) for _ in range(9)]})
+    response = owner.post("/api/v1/videos", {"file": [as_upload(film) for _ in range(13)]})
     assert response.status_code == 400
     assert "files" in response.json()["detail"]
     assert_nothing_is_left()
@@ -122,6 +135,8 @@ def test_bad_details_are_refused_by_field(owner, film):
         ("description", "x" * 5001, "5000"),
         ("tags", ",".join(map(str, range(21))), "at most 20 tags"),
         ("tags", "x" * 51, "50 characters"),
+        ("cover_time", "NaN", "valid number"),
+        ("cover_time", "-1", "greater than"),
         ("privacy", "secret", "not a valid choice"),
     ]:
         assert_refused(upload(owner, film, **{field: value}), field, message)
@@ -145,6 +160,18 @@ def test_a_cover_is_served_upright_small_and_without_its_location(owner, film, t
     cover = open_picture(owner.get(video["cover_url"]).content)
     assert (cover.format, cover.size, colours_down(cover)) == ("JPEG", (600, 960), ("blue", "red"))
     assert not cover.getexif()
+    urls = [choice.split()[0] for choice in video["cover_srcset"].split(", ")]
+    sizes = [open_picture(owner.get(url).content) for url in urls]
+    assert [size.size for size in sizes] == [(200, 320), (400, 640), (600, 960)]
+    assert {colours_down(size) for size in sizes} == {("blue", "red")}
+    assert not any(size.getexif() for size in sizes)
+    blur = open_picture(base64.b64decode(video["cover_placeholder"].partition(",")[2]))
+    assert (blur.size, colours_down(blur)) == ((10, 16), ("blue", "red"))
+
+
+def test_a_cover_of_too_many_pixels_is_refused(owner, film, tmp_path):
+    Image.new("1", (10_000, 8_100)).save(huge := tmp_path / "huge.png")
+    assert_refused(upload(owner, film, cover=huge), "cover", "80 megapixels")
 
 
 @pytest.mark.parametrize(
