@@ -3,10 +3,12 @@
 import errno
 import secrets
 import shutil
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.core.files import File
 from django.core.files.base import ContentFile
 from django.core.files.storage import FileSystemStorage, default_storage
@@ -63,6 +65,15 @@ def local_path(name: str, scratch: Path) -> Path:
     with default_storage.open(name) as stored, copy.open("wb") as file:
         shutil.copyfileobj(stored, file)
     return copy
+
+
+def delete_old_scratch() -> None:
+    """What killed processes left in the temporary folder. No live work is a day old."""
+    yesterday = time.time() - 24 * 3600
+    for path in Path(settings.FILE_UPLOAD_TEMP_DIR).iterdir():
+        with suppress(FileNotFoundError):
+            if path.lstat().st_mtime < yesterday:
+                (shutil.rmtree if path.is_dir() else Path.unlink)(path)
 
 
 def delete_folder(folder: str) -> None:

@@ -1,5 +1,5 @@
 from clipwell.celery import app, queue_if_possible
-from videos import jobs, processing, resumable
+from videos import files, jobs, processing, resumable
 from videos.models import Job
 
 
@@ -23,6 +23,7 @@ def sweep_transcodes() -> None:
 @app.task
 def expire_uploads() -> None:
     resumable.delete_expired()
+    files.delete_old_scratch()
 
 
 def announce(job: Job) -> None:

@@ -1,13 +1,14 @@
 // Chooses what a <video> from parts/player.html plays, and keeps it playing.
 
-const SLOW_MEGABITS = 1.5;
+// HLS may start at its smallest size, so a shorter video would be half over before it was sharp.
+const SHORTEST_STREAM_SECONDS = 30;
 
 // The smallest MP4 that fills the element, unless the connection cannot carry it.
 function bestMp4(video) {
   const { downlink = Infinity, saveData } = navigator.connection ?? {};
   const sources = [...video.querySelectorAll("source")].sort((a, b) => a.dataset.width - b.dataset.width);
   const carried = sources.filter(({ dataset }) => dataset.bitrate < 0.8e6 * downlink);
-  if (saveData || downlink < SLOW_MEGABITS || !carried.length) return sources[0]?.src;
+  if (saveData || !carried.length) return sources[0]?.src;
   const fills = ({ dataset: { width, height } }) =>
     Math.max(width / video.clientWidth, height / video.clientHeight) >= 0.9 * devicePixelRatio;
   return (carried.find(fills) ?? carried.at(-1)).src;
@@ -22,8 +23,11 @@ function load(video, url) {
 
 export function setUpPlayer(video) {
   const mp4 = bestMp4(video) ?? video.src;
-  const streams = video.dataset.hls && video.canPlayType("application/vnd.apple.mpegurl");
-  video.src = streams && !navigator.connection?.saveData ? video.dataset.hls : mp4;
+  const streams =
+    video.dataset.seconds >= SHORTEST_STREAM_SECONDS &&
+    video.canPlayType("application/vnd.apple.mpegurl") &&
+    !navigator.connection?.saveData;
+  video.src = (streams && video.dataset.hls) || mp4;
 
   // A signed link expires during a long pause, and asking the site again gives a new one.
   let retries = 1;

@@ -10,7 +10,7 @@ const drafts = new Map();
 
 function draftFor(key, about) {
   if (!drafts.has(key)) {
-    const item = page.querySelector("template").content.firstElementChild.cloneNode(true);
+    const item = page.querySelector(":scope > template").content.firstElementChild.cloneNode(true);
     list.append(item);
     const onGone = (sent) => {
       drafts.delete(key);

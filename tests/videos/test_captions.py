@@ -43,7 +43,9 @@ def test_only_times_words_and_emphasis_are_kept():
     assert to_vtt(saved.encode(), "en") == VTT.format(words)
 
 
-@pytest.mark.parametrize("timing", ["00:00:05,000 --> 00:00:01,000", "00:00:02,000 -> 00:00:03"])
+@pytest.mark.parametrize(
+    "timing", ["00:00:05,000 --> 00:00:01,000", "0:02,000 -> 0:03", "0:O2 --> 0:03"]
+)
 def test_a_wrong_time_is_refused_by_its_line(timing):
     with pytest.raises(BadMedia, match="Line 9 "):
         to_vtt(f"{SRT.format('Hi')}3\n{timing}\nBye".encode(), "en")

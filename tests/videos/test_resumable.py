@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from django.utils import timezone
 
@@ -92,6 +94,16 @@ def test_the_limit_and_the_quota_refuse_before_a_byte_is_sent(owner, visitor, se
     assert [reply.status_code for reply in replies] == [201, 201, 413, 413]
     assert tus(owner, "DELETE", replies[0]["Location"]).status_code == 204
     begin(owner, 100)
+
+
+def test_what_a_killed_process_left_is_cleared_after_a_day(empty_site, settings):
+    old, new = (settings.DATA_DIR / "tmp" / name for name in ("old", "new"))
+    old.touch()
+    new.touch()
+    os.utime(old, (0, 0))
+    expire_uploads()
+    assert stored_files() == ["new"]
+    new.unlink()
 
 
 def test_an_abandoned_upload_expires_with_its_parts(owner, whole):

@@ -155,6 +155,11 @@ def test_a_film_cut_short_fails_once_with_a_reason_and_keeps_no_file(owner, tmp_
         ("interlaced.ts", "-c:v mpeg2video -flags +ilme+ildct -top 1 -c:a ac3 -ac 6"),
         ("animated.gif", ""),
         ("full-range.mov", "-c:v mjpeg -pix_fmt yuvj422p"),
+        (
+            "phone.mp4",
+            "-vf scale=out_color_matrix=bt709:out_range=pc -pix_fmt yuvj420p"
+            " -colorspace bt709 -color_trc bt709 -color_primaries bt709",
+        ),
         ("variable.mp4", "-vf \"select='lt(n,3)+gt(n,7)'\" -vsync vfr"),
         ("tracks.mkv", "-map 1 -map 0 -map 0 -map 1"),
     ],

@@ -20,7 +20,7 @@ OLD_ENCODINGS = {
 }
 TIME = r"(?:(\d{1,3}):)?([0-5]?\d):([0-5]?\d)(?:[,.](\d{1,3}))?"
 TIMING = re.compile(rf"{TIME}\s*-->\s*{TIME}(?:\s.*)?", re.ASCII)
-LOOKS_LIKE_TIMING = re.compile(r"[\d:,.\s-]*:[\d:,.\s]*--?>")
+LOOKS_LIKE_TIMING = re.compile(r"-?\d{1,3} ?:.{0,30}--?>")
 DROPPED_MARKUP = re.compile(
     r"</?(?:font|c|v|lang|ruby|rt)(?:[\s.][^<>]{0,200})?>|<[\d:.]{9,13}>|\{\\[^{}]{0,200}\}", re.I
 )
@@ -45,7 +45,7 @@ def spoken_text(vtt: str) -> str:
 
 
 def _cues(text: str) -> Iterator[tuple[int, int, str]]:
-    lines = [line.strip() for line in re.split(r"\r*\n|\r", text.replace("\ufeff", ""))]
+    lines = [line.strip() for line in re.split(r"\r{0,2}\n|\r", text.replace("\ufeff", ""))]
     starts = [number for number, line in enumerate(lines) if LOOKS_LIKE_TIMING.match(line)]
     is_vtt = text.lstrip().startswith("WEBVTT")
     for start, following in zip(starts, [*starts[1:], len(lines)], strict=False):

@@ -30,8 +30,8 @@ TONE_MAP = (
     "zscale=transfer=linear:npl=100,format=gbrpf32le,zscale=primaries=bt709,"
     "tonemap=hable:desat=0,zscale=transfer=bt709:matrix=bt709:range=limited"
 )
-# The preset leaves out the macroblock tree and finer motion, which save many bits in little time.
-X264 = ["-preset", "superfast", "-crf", "22.5", "-x264-params", "mbtree=1:rc-lookahead=20:subme=2"]
+# The preset leaves out the macroblock tree, which saves many bits in little time.
+X264 = ["-preset", "superfast", "-crf", "22.5", "-x264-params", "mbtree=1:rc-lookahead=20"]
 MP4 = [
     *("-c:v", "libx264", *X264, "-force_key_frames", f"expr:gte(t,n_forced*{KEYFRAME_SECONDS})"),
     *("-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "bt709"),
@@ -164,8 +164,10 @@ def _picture(film: Film) -> str:
 
 def _scaled(film: Film, size: Size) -> str:
     scale = "scale={}:{}:flags=bicubic".format(*size)
-    if film.hdr and _can_tone_map():
+    if film.hdr and _has_zscale():
         scale += f",{TONE_MAP}"
+    elif film.is_ordinary and _has_zscale():  # twice as fast, but it refuses unusual input
+        scale = "zscale={}:{}:filter=bicubic:range=limited".format(*size)
     else:
         # Players take an unlabelled HD film for BT.709, where the scaler would assume BT.601.
         hd = not film.states_matrix and min(film.width, film.height) >= 720
@@ -174,7 +176,7 @@ def _scaled(film: Film, size: Size) -> str:
 
 
 @cache
-def _can_tone_map() -> bool:
+def _has_zscale() -> bool:
     found = b" zscale " in ffmpeg.run("ffmpeg", ["-filters"], seconds=20).output
     if not found:
         logger.warning("This ffmpeg has no zscale filter, so HDR uploads will look washed out.")

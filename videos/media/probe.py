@@ -34,6 +34,7 @@ class Film:
     extension: str
     level: int
     states_matrix: bool
+    is_ordinary: bool  # 8-bit 4:2:0 BT.709 in H.264 or HEVC, as most phones record
     hdr: bool
     interlaced: bool
 
@@ -72,6 +73,9 @@ def probe(path: Path) -> Film:
         extension=EXTENSIONS.get(container, container),
         level=video.get("level", 0),
         states_matrix="color_space" in video,
+        is_ordinary=video["codec_name"] in ("h264", "hevc")
+        and video.get("pix_fmt") in ("yuv420p", "yuvj420p")
+        and all(video.get(f"color_{tag}") == "bt709" for tag in ("space", "transfer", "primaries")),
         hdr=video.get("color_transfer") in HDR_TRANSFERS,
         interlaced=video.get("field_order") in ("tt", "bb", "tb", "bt"),
     )
