@@ -1,6 +1,7 @@
 """The main job as people do it, in Chromium, on a real site."""
 
 import shutil
+import struct
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -136,4 +137,62 @@ def test_an_upload_is_reviewed_watched_and_liked_and_its_neighbours_lead_the_fee
     like.click()
     expect(like).to_have_attribute("aria-pressed", "true")
     assert feed_titles(viewer)[:5] == NEIGHBOURS
+    assert complaints == []
+
+
+def test_an_upload_outlives_a_lost_connection_and_a_reload_and_plays_with_its_captions(
+    site, open_browser, complaints, tmp_path
+):
+    site.start()
+    film = make_film(tmp_path / "film.mp4", "-r 5", seconds=31, sound=False)
+    with film.open("ab") as file:  # a box that players skip, to make it two parts long
+        file.write(struct.pack(">I4s", 8 + 9 * 2**20, b"free") + bytes(9 * 2**20))
+    (notes := tmp_path / "notes.mp4").write_text("No video")
+    (captions := tmp_path / "film.zh-hans.srt").write_text("0:00,0 --> 0:31,0\n你好", "gbk")
+    page, offsets, line = sign_up(open_browser(), "creator"), [], {"is up": False}
+
+    def lose_all_but_the_first_part(route):
+        offset = route.request.headers.get("upload-offset", "0")
+        route.fallback() if offset == "0" or line["is up"] else route.abort()
+
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.on(
+        "request",
+        lambda sent: sent.method == "PATCH" and offsets.append(sent.headers["upload-offset"]),
+    )
+    page.route("**/uploads/*", lose_all_but_the_first_part)
+    page.goto("/upload")
+    page.set_input_files("[name=file]", film)
+    page.get_by_label("Title").fill("Typed meanwhile")
+    expect(page.locator("[data-state]")).to_contain_text("connection is lost")
+
+    page.reload()
+    expect(page.get_by_label("Title")).to_have_value("Typed meanwhile")
+    page.set_input_files("[name=file]", film)
+    expect(page.locator("[data-state]")).to_contain_text("connection is lost")
+    line["is up"] = True
+    expect(page.locator("[data-state]")).to_have_text("Uploaded")
+    assert offsets.count("0") == 1
+
+    page.get_by_role("button", name="Use this frame").click()
+    page.set_input_files("[name=captions]", captions)
+    page.set_input_files("[name=file]", notes)
+    other = page.locator(".draft", has_text="notes.mp4")
+    other.get_by_role("button", name="Send for review").click()
+    expect(other).to_contain_text("not a video")
+    other.get_by_role("button", name="Remove").click()
+    complaints.clear()  # of the requests that were meant to fail
+    page.get_by_role("button", name="Send for review").click()
+    expect(page.locator("[data-status=in_review]:not([data-converting])")).to_be_visible()
+    assert site.query("SELECT cover_time FROM videos_revision") == [(0,)]
+
+    page.get_by_role("link", name="Typed meanwhile").click()
+    player = page.locator(".stage video")
+    page.get_by_role("button", name="0:06").click()
+    assert player.evaluate("video => video.currentTime") == pytest.approx(6, abs=0.1)
+    player.evaluate("video => Object.assign(video, {muted: true}).play()")
+    shown = "video => video.textTracks[0].activeCues?.[0]?.text"
+    assert wait_for(lambda: player.evaluate(shown), "a caption") == "你好"
+    streams = player.evaluate("video => !!video.canPlayType('application/vnd.apple.mpegurl')")
+    assert player.evaluate("video => video.currentSrc").endswith(".m3u8" if streams else ".mp4")
     assert complaints == []
