@@ -14,23 +14,29 @@ function bestMp4(video) {
   return (carried.find(fills) ?? carried.at(-1)).src;
 }
 
-function load(video, url) {
-  const { currentTime, playbackRate, paused } = video;
-  video.src = url;
-  Object.assign(video, { currentTime, playbackRate });
-  if (!paused) video.play().catch(() => {});
-}
-
 export function setUpPlayer(video) {
   const mp4 = bestMp4(video) ?? video.src;
   const streams =
     video.dataset.seconds >= SHORTEST_STREAM_SECONDS &&
     video.canPlayType("application/vnd.apple.mpegurl") &&
     !navigator.connection?.saveData;
-  video.src = (streams && video.dataset.hls) || mp4;
+  // Chromium takes HLS segments from another origin, such as S3, only by CORS.
+  if (streams) video.crossOrigin = "anonymous";
+  video.src = streams ? video.dataset.hls : mp4;
+  recoverWith(video, mp4);
+}
 
-  // A signed link expires during a long pause, and asking the site again gives a new one.
-  let retries = 1;
-  video.addEventListener("playing", () => (retries = 1));
-  video.addEventListener("error", () => retries-- > 0 && load(video, mp4));
+// A stream may fail, and a signed link expires during a long pause. Asking again gives a new one.
+function recoverWith(video, mp4) {
+  let [mayRetry, wanted] = [true, false];
+  video.addEventListener("play", () => (wanted = true));
+  video.addEventListener("pause", () => (wanted &&= Boolean(video.error))); // an error pauses too
+  video.addEventListener("playing", () => (mayRetry = true));
+  video.addEventListener("error", () => {
+    if (!mayRetry) return;
+    mayRetry = false;
+    const { currentTime, playbackRate } = video;
+    Object.assign(video, { crossOrigin: null, src: mp4, currentTime, playbackRate });
+    if (wanted) video.play().catch(() => {});
+  });
 }

@@ -162,3 +162,8 @@ def test_an_upload_outlives_a_lost_connection_and_a_reload_and_plays_with_its_ca
     streams = player.evaluate("video => !!video.canPlayType('application/vnd.apple.mpegurl')")
     assert player.evaluate("video => video.currentSrc").endswith(".m3u8" if streams else ".mp4")
     assert complaints == []
+
+    page.route("**/*.m3u8", lambda route: route.abort())
+    player.evaluate("video => { video.load(); video.play().catch(() => {}) }")
+    by_mp4 = "video => video.currentSrc.endsWith('.mp4') && video.currentTime > 0"
+    wait_for(lambda: player.evaluate(by_mp4), "the MP4 to take over")

@@ -40,7 +40,7 @@ MP4 = [
     *("-movflags", "+faststart", "-f", "mp4"),
 ]
 # Each holds frames of its own, so more would let a large machine overrun the memory limit.
-DECODER_THREADS = str(min(8, os.cpu_count() or 1))
+DECODER_THREADS = str(min(8, 1 + (os.cpu_count() or 1)))
 
 
 class Encoded(NamedTuple):
