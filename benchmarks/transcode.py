@@ -46,9 +46,7 @@ def run() -> dict[str, Any]:
 
         ours, theirs = Path(video.mp4.path), folder / "loops.mp4"
         loops = _timed(lambda: _pass(source, 720, "slow", theirs))
-        six = _timed(
-            lambda: [_pass(source, h, "medium", folder / "m.mp4") for h in MEDIACMS_HEIGHTS]
-        )
+        six = _timed(lambda: _six_passes(source, folder))
         our_ssim, their_ssim = _ssim(source, ours, theirs)
         return {
             "film": Path(os.environ.get("BENCH_FILM", "generated")).name,
@@ -81,27 +79,19 @@ def _pass(source: Path, short_side: int, preset: str, target: Path) -> None:
     subprocess.run([*_scaled(source, short_side), *x264, target], check=True)
 
 
+def _six_passes(source: Path, folder: Path) -> None:
+    for height in MEDIACMS_HEIGHTS:
+        _pass(source, height, "medium", folder / f"{height}.mp4")
+
+
 def _ssim(source: Path, ours: Path, theirs: Path) -> list[float]:
     """Of each file against the source at 720p, frame for frame."""
     raw = [*_scaled(source, 720), "-an", "-f", "yuv4mpegpipe", "-"]
     numbered = "settb=1/30,setpts=N"
     graph = f"[0:v]{numbered},split[a][b];[1:v]{numbered}[c];[2:v]{numbered}[d];"
     graph += "[c][a]ssim@ours;[d][b]ssim@theirs"
-    compare = [
-        "ffmpeg",
-        "-i",
-        "-",
-        "-i",
-        ours,
-        "-i",
-        theirs,
-        "-lavfi",
-        graph,
-        "-an",
-        "-f",
-        "null",
-        "-",
-    ]
+    inputs = ["-i", "-", "-i", str(ours), "-i", str(theirs)]
+    compare = ["ffmpeg", *inputs, "-lavfi", graph, "-an", "-f", "null", "-"]
     with subprocess.Popen(raw, stdout=subprocess.PIPE) as reference:
         log = subprocess.run(
             compare, stdin=reference.stdout, capture_output=True, check=True

@@ -16,7 +16,7 @@ from videos import jobs
 from videos.files import DISK_FULL, NewFiles, local_path
 from videos.media import encode, frames, hls
 from videos.media.covers import make_cover
-from videos.media.ffmpeg import BadMedia, OverLimit
+from videos.media.ffmpeg import BadMedia, GaveUp
 from videos.media.probe import probe
 from videos.models import Job, Processing, Rendition, Video
 
@@ -34,7 +34,7 @@ def process(video_id: int, step: str) -> bool:
             work(claim, video, scratch, files)
     except jobs.ClaimLost:
         pass
-    except OverLimit as error:
+    except GaveUp as error:
         claim.fail(str(error))
     except BadMedia as error:
         if step == Job.Step.PLAYABLE:

@@ -8,6 +8,7 @@ import pytest
 from django.core.files.storage import default_storage
 
 from tests.media import make_film
+from tests.running_site import wait_for
 from tests.uploading import (
     PLAYABLE_FILES,
     let_time_pass,
@@ -175,6 +176,20 @@ def test_a_film_that_needs_too_much_memory_fails_with_the_reason(owner, tmp_path
 def test_ffmpeg_reports_its_progress_and_is_stopped_at_its_time_limit():
     written = []
     slow = ["-stats_period", "0.1", "-re", "-f", "lavfi", "-i", "color=d=60", "-f", "null", "-"]
-    with pytest.raises(ffmpeg.OverLimit, match="took longer"):
+    with pytest.raises(ffmpeg.GaveUp, match="took longer"):
         ffmpeg.run("ffmpeg", slow, seconds=2, watch=written.append)
     assert 0 < written[-1] < 3
+
+
+def test_a_worker_keeps_its_claim_alive_and_stops_once_the_video_is_gone(owner, film, monkeypatch):
+    monkeypatch.setattr(jobs, "TOUCH_SECONDS", 0.02)
+    video = upload(owner, film).json()
+    claim = jobs.claim(*take_queued_transcodes(), "playable")
+    let_time_pass()
+    with claim.kept_alive():
+        claim.report(0.5)
+        wait_for(lambda: owner.get(conversion(video)).json()["percent"] == 50, "the percentage")
+        assert jobs.reclaim_stalled() == []
+        owner.delete(f"/api/v1/videos/{video['id']}")
+        with pytest.raises(jobs.ClaimLost):
+            wait_for(lambda: claim.report(0.6), "the worker to notice")

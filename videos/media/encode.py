@@ -14,7 +14,7 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 
 from videos.media import ffmpeg, loudness
-from videos.media.ffmpeg import BadMedia, Watcher
+from videos.media.ffmpeg import BadMedia, GaveUp, Watcher
 from videos.media.frames import MOST_TILES
 from videos.media.probe import Film, cut_short_message, probe
 
@@ -67,7 +67,7 @@ def playable(source: Path, folder: Path, report: Watcher) -> tuple[Encoded, Samp
     )
     pattern = f"{str(folder).replace('%', '%%')}/sample-%04d.jpg"
     samples = ["-map", "[samples]", "-q:v", "2", *_within_limit(), pattern]
-    with _blaming_the_file():
+    with _explaining_failure():
         sound = []
         if film.audio_stream is not None:
             level = loudness.levelling_filters(source, film.audio_stream, _longest(), report)
@@ -99,7 +99,7 @@ def others(source: Path, first: Encoded, folder: Path, report: Watcher) -> list[
     arguments = [*ffmpeg.reading(first.mp4), "-filter_complex", graph]
     for size in sizes:
         arguments += _output(film, size, folder, ["-map", "1:a?", "-c:a", "copy"])
-    with _blaming_the_file():
+    with _explaining_failure():
         _convert(source, film, arguments, report)
     return [_checked(folder, size) for size in sizes]
 
@@ -115,12 +115,12 @@ def _convert(source: Path, film: Film, arguments: list[str], report: Watcher) ->
 
 
 @contextmanager
-def _blaming_the_file() -> Iterator[None]:
+def _explaining_failure() -> Iterator[None]:
     try:
         yield
     except ffmpeg.ToolFailed as error:
         logger.warning("ffmpeg could not convert an upload: %s", error)
-        raise BadMedia(_("The video could not be converted. The file may be damaged.")) from None
+        raise GaveUp(_("The video could not be converted. The file may be damaged.")) from None
 
 
 def _checked(folder: Path, size: Size) -> Encoded:

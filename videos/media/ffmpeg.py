@@ -14,6 +14,8 @@ from django.utils.translation import gettext as _
 
 # Playlists and concat scripts are left out: they would make ffmpeg open other files.
 CONTAINERS = "mov,matroska,avi,mpegts,mpeg,gif,flv,asf,ogg"
+# As said by ffmpeg, by x264, by the loader, and by a thread that gets no stack.
+OUT_OF_MEMORY = ("Cannot allocate", "malloc of size", "failed to map", "temporarily unavailable")
 POLL_SECONDS = 0.5
 INTERRUPTED = 255  # ffmpeg's status after a signal that it could catch
 
@@ -22,11 +24,11 @@ Watcher = Callable[[float], None]
 
 
 class BadMedia(Exception):
-    """The file itself is at fault, so trying again is pointless. The text is for its uploader."""
+    """The file cannot be used. The text is for its uploader."""
 
 
-class OverLimit(Exception):
-    """The tool needed more time or memory than it may have. The text is for the uploader."""
+class GaveUp(BadMedia):
+    """The file was not converted, but the server may be at fault, so it is kept for a retry."""
 
 
 class ToolFailed(Exception):
@@ -68,8 +70,8 @@ def run(tool: str, arguments: list[str], *, seconds: float, watch: Watcher = unw
         raise OSError(errno.ENOSPC, complaints)
     if process.returncode == 0:
         return Result(output, complaints)
-    if any(sign in complaints for sign in ("Cannot allocate", "malloc of size", "failed to map")):
-        raise OverLimit(_("Converting the video needs more memory than the server allows."))
+    if any(sign in complaints for sign in OUT_OF_MEMORY):
+        raise GaveUp(_("Converting the video needs more memory than the server allows."))
     # The machine's faults, which another attempt may not meet. 127: the tool did not start.
     if process.returncode in (INTERRUPTED, 127) or process.returncode < 0:
         raise OSError(f"{tool} was stopped ({process.returncode}): {complaints}")
@@ -94,4 +96,4 @@ def _wait(
                 if (microseconds := line.removeprefix(b"out_time_us=").strip()).isdigit():
                     written = max(written, int(microseconds) / 10**6)
             watch(written)
-    raise OverLimit(_("Converting the video took longer than the server allows."))
+    raise GaveUp(_("Converting the video took longer than the server allows."))

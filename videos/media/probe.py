@@ -43,7 +43,7 @@ def probe(path: Path) -> Film:
     arguments = ["-show_streams", "-show_format", "-of", "json", *ffmpeg.reading(path)]
     try:
         report = orjson.loads(ffmpeg.run("ffprobe", arguments, seconds=20).output)
-    except (ffmpeg.ToolFailed, ffmpeg.OverLimit, orjson.JSONDecodeError) as error:
+    except (ffmpeg.ToolFailed, orjson.JSONDecodeError) as error:
         raise BadMedia(_why_unreadable(path, str(error))) from None
 
     video, audio = _main_stream(report, "video"), _main_stream(report, "audio")
