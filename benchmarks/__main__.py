@@ -32,6 +32,7 @@ def main() -> None:
                 "DATA_DIR": folder,
                 "DATABASE_URL": os.environ.get("BENCH_DATABASE_URL", ""),
                 "REDIS_URL": "",
+                "S3_URL": "",
                 "ENV_FILE": os.devnull,
             }
             with ProcessPoolExecutor(1, get_context("spawn")) as process:
