@@ -28,6 +28,7 @@ CHECKS = [
     ["mypy"],
     ["lint-imports"],
 ]
+PYTEST = ["pytest", "--numprocesses=auto", "--maxprocesses=4"]
 
 
 def main(arguments: list[str]) -> None:
@@ -123,7 +124,7 @@ def os_release() -> str:
 
 def test(pytest_arguments: list[str]) -> int:
     os.chdir(ROOT)
-    commands = [["pytest", *pytest_arguments]] if pytest_arguments else [*CHECKS, ["pytest"]]
+    commands = [["pytest", *pytest_arguments]] if pytest_arguments else [*CHECKS, PYTEST]
     failed = []
     for program, *arguments in commands:
         say(" ".join([program, *arguments]))

@@ -35,6 +35,11 @@ for (const event of ["play", "pause"]) {
 player.addEventListener("timeupdate", () => (position.value = player.currentTime / player.duration || 0));
 pauseButton.addEventListener("click", () => (player.paused ? player.play() : player.pause()));
 
+function start(video, seconds) {
+  player.src = `${video.video_url}#t=${seconds}`;
+  player.play().catch(() => {});
+}
+
 // Plays one video. Gives whether to go on to the next, and whether the viewer endorsed this one.
 async function playOne(video) {
   const stopReporting = reportPlays(player, video.id);
@@ -52,11 +57,17 @@ async function playOne(video) {
   }
   caption(screen, video);
   screen.querySelector(".backdrop").src = video.cover_url;
-  player.src = `${video.video_url}#t=${video.resume_at || 0}`;
 
   const goOn = await new Promise((done) => {
     player.onended = buttons[buttons.length - 1].onclick = () => done(true);
+    let mayRetry = true;
+    player.onplaying = () => (mayRetry = true);
     player.onerror = () => {
+      if (mayRetry) {
+        // A signed link expires during a long pause. Asking again gives a new one.
+        mayRetry = false;
+        return start(video, player.currentTime);
+      }
       toast(document.querySelector(".toasts").dataset.unplayable);
       done(false);
     };
@@ -68,7 +79,7 @@ async function playOne(video) {
       back: () => done(false),
     });
     if (!screen.contains(document.activeElement)) pauseButton.focus();
-    player.play().catch(() => {});
+    start(video, video.resume_at || 0);
   });
   player.pause();
   await Promise.all([stopReporting(), pending]);
