@@ -242,7 +242,9 @@ def test_a_cursor_carries_the_scroll(served, at):
     assert Scroll.from_cursor(Scroll(served, at, 7).cursor()) == Scroll(served, at, 7)
 
 
-@pytest.mark.parametrize("cursor", ["x", "A" * 40, "é", Scroll(frozenset([1, 5])).cursor()[:-3]])
+@pytest.mark.parametrize(
+    "cursor", ["x", "A" * 40, "é", "AAAAAAAAAAAAAAAAAAAAAHicY2RhAAMAACwABg:forged"]
+)
 def test_a_damaged_cursor_is_refused(visitor, cursor):
     assert visitor.get("/api/v1/feed", {"cursor": cursor}).status_code == 400
     assert visitor.get("/", {"cursor": cursor}).status_code == 400
