@@ -13,7 +13,6 @@ import numpy as np
 from benchmarks.capiptv_protocol import (
     DEPTH,
     KNOWN_SHARE,
-    SEEDS,
     Case,
     capiptv_trainer,
     endorsed_videos,
@@ -29,6 +28,7 @@ from recommender.core.capiptv import CapIPTV, Settings, Weights
 from recommender.core.hours import MICROSECONDS_PER_DAY as DAY
 from recommender.core.sequences import Sequences
 
+SEEDS = 10  # the differences are small beside the spread
 HOUR = DAY // 24
 SLOTS = (8, 15, 21)  # the hour in the middle of each member's sittings
 SLOT_HOURS = 3

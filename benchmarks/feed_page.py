@@ -14,10 +14,14 @@ from clipwell import clock
 from clipwell.paging import PAGE_SIZE
 from operations.imports.events import import_events
 from operations.imports.readers import Action, Event, VideoDetails
+from recommender.core.ranking import rank
 from recommender.feed.pipeline import feed
 from recommender.feed.scroll import Scroll
+from recommender.feed.visit import Visit
 from recommender.selectors import feed_page
+from recommender.serving import in_service
 from recommender.training.run import retrain
+from recommender.trending import trends
 
 VIDEOS, TOPICS, CROWD = 100_000, 50, 5000
 HISTORIES = (0, 20, 200, 2000, 10_000)
@@ -29,12 +33,15 @@ def run() -> dict[str, Any]:
     details = {str(video): VideoDetails(f"Clip {video}", ()) for video in range(VIDEOS)}
     import_events(_events(), details=details, create_missing=True)
     retrain()
+    model = in_service().models, in_service().ranker, trends()
     figures: dict[str, Any] = {"database": connection.vendor, "videos": VIDEOS}
     for length in HISTORIES:
         viewers: list[Any] = list(
             Viewer.objects.filter(imported_name__startswith=f"{length}-")
         ) or [None]
+        requests = [Visit.of(viewer, Scroll()).request() for viewer in viewers]
         figures[f"history of {length:,}"] = {
+            "gathering and scoring": _time(lambda request: rank(request, *model), requests),
             "feed, with its SQL and Redis": _time(lambda v: feed(v, Scroll(), PAGE_SIZE), viewers),
             "with the cards": _time(lambda v: feed_page(v, cursor="", limit=PAGE_SIZE), viewers),
         }

@@ -19,7 +19,12 @@ class Play(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["video", "viewer", "at"], name="play_once")]
-        indexes = [models.Index(fields=["viewer", "at"], name="play_history")]
+        # With all that a feed request reads, so that it need not visit the scattered rows.
+        indexes = [
+            models.Index(
+                fields=["viewer", "at", "video", "watched", "duration"], name="play_history"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"Viewer {self.viewer_id} played {self.video_id}"

@@ -56,7 +56,7 @@ def _sieve(rule: Callable[[Who], QuerySet[Video]]) -> Sieve:
         return rule(Who(viewer, user)).filter(pk__in=keys).values_list("pk", "owner")
 
     def sift(who: Who, ranked: Iterable[int], wanted: int) -> Iterator[tuple[int, int | None]]:
-        ranked, size = iter(ranked), wanted + wanted // 2 + 8
+        ranked, size = iter(ranked), wanted + 7
         while batch := list(islice(ranked, min(size, LARGEST_BATCH))):
             creators: dict[int, int | None] = dict(among(*who, batch))
             yield from ((key, creators[key]) for key in batch if key in creators)

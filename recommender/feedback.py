@@ -32,9 +32,11 @@ def ratings_of(viewer_id: int) -> Records:
 
 def latest_of(viewer_id: int) -> tuple[Records, Records]:
     """The viewer's latest plays and reactions: a bounded read, however long the history."""
-    return np.array(_latest_plays(viewer_id), PLAY), np.array(
-        _latest_reactions(viewer_id), REACTION
-    )
+    plays = np.array(_latest_plays(viewer_id), PLAY)
+    # Reactions from before those plays matter only if the plays were replays of a few videos.
+    enough = len(plays) == HISTORY and len(set(plays["video"].tolist())) > HISTORY / 2
+    since = int(plays["at"][-1]) if enough else 0
+    return plays, np.array(_latest_reactions(viewer_id, since), REACTION)
 
 
 @prepared
@@ -43,8 +45,9 @@ def _latest_plays(viewer_id: int) -> QuerySet[Any, Any]:
 
 
 @prepared
-def _latest_reactions(viewer_id: int) -> QuerySet[Any, Any]:
-    return _columns(Reaction.objects.filter(viewer=viewer_id).order_by("-at"), REACTION)[:HISTORY]
+def _latest_reactions(viewer_id: int, since: int) -> QuerySet[Any, Any]:
+    reactions = Reaction.objects.filter(viewer=viewer_id, at__gte=since)
+    return _columns(reactions.order_by("-at"), REACTION)[:HISTORY]
 
 
 def latest_ratings(count: int) -> Records:

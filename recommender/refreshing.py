@@ -14,7 +14,7 @@ class Refreshing(Generic[T]):
     """
 
     REST = 20
-    LONGEST = 20.0
+    SHORTEST, LONGEST = 0.0, 20.0
 
     def __init__(self, load: Callable[[], T]) -> None:
         self._load = load
@@ -32,10 +32,17 @@ class Refreshing(Generic[T]):
             started = time.monotonic()
             result = self._load()
             now = time.monotonic()
-            self._held = result, now + min(self.REST * (now - started), self.LONGEST)
+            rest = max(self.REST * (now - started), self.SHORTEST)
+            self._held = result, now + min(rest, self.LONGEST)
             return result
         finally:
             self._lock.release()
 
     def forget(self) -> None:
         self._held = None
+
+
+class RefreshingEachSecond(Refreshing[T]):
+    """For what every page asks for, and nobody would miss for a second."""
+
+    SHORTEST = 1.0

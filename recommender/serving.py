@@ -10,7 +10,7 @@ from recommender.core.lfm import LatentFactors, Loss
 from recommender.core.ordered import Neighbours
 from recommender.core.ranker import Ranker
 from recommender.models import Artifact, TrainingRun
-from recommender.refreshing import Refreshing
+from recommender.refreshing import RefreshingEachSecond
 
 Part = LatentFactors | Neighbours | Ranker | CapIPTV
 KINDS: dict[type[Part], str] = {
@@ -40,7 +40,7 @@ def write(part: Part, *, as_of: int, run: TrainingRun) -> Artifact:
     return artifacts.write(KINDS[type(part)], arrays, as_of=as_of, run=run, details=details)
 
 
-@Refreshing
+@RefreshingEachSecond
 def in_service() -> InService:
     versions = Artifact.objects.filter(kind__in=KINDS.values(), retired=False).order_by("as_of")
     latest = dict(versions.values_list("kind", "folder"))

@@ -166,12 +166,14 @@ def push_page(page: bytes, *, trials: Iterable[int]) -> None:
     pages = _site_key("pages")
     pipeline = connection().pipeline(transaction=False)
     pipeline.rpush(pages, page)
-    pipeline.ltrim(pages, -PAGES_KEPT, -1)
-    pipeline.expire(pages, LIFETIME_SECONDS)
     for video in trials:
         pipeline.incr(_site_key(f"trial:{video}"))
         pipeline.expire(_site_key(f"trial:{video}"), LIFETIME_SECONDS)
-    pipeline.execute()
+    waiting = pipeline.execute()[0]
+    if waiting == 1:
+        connection().expire(pages, LIFETIME_SECONDS)
+    elif waiting > PAGES_KEPT:
+        connection().ltrim(pages, -PAGES_KEPT, -1)
 
 
 def pop_pages(count: int) -> list[bytes]:

@@ -9,14 +9,14 @@ from redis import RedisError
 
 from recommender import feedback, store
 from recommender.core.trends import WINDOW, Trends
-from recommender.refreshing import Refreshing
+from recommender.refreshing import RefreshingEachSecond
 
 # They are kept for longer the longer they took, so a small site's are always up to date.
 KEPT_FOR = 500
 LONGEST_SECONDS = 120
 
 
-@Refreshing
+@RefreshingEachSecond
 def trends() -> Trends:
     with suppress(RedisError):
         if packed := store.read_trends():

@@ -87,7 +87,11 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "indexes": [models.Index(fields=["viewer", "at"], name="play_history")],
+                "indexes": [
+                    models.Index(
+                        fields=["viewer", "at", "video", "watched", "duration"], name="play_history"
+                    )
+                ],
                 "constraints": [
                     models.UniqueConstraint(fields=("video", "viewer", "at"), name="play_once")
                 ],

@@ -17,7 +17,7 @@ from engagement.models import Reaction, Vote
 from operations.imports.log import Log
 from operations.imports.readers import Action, Event, VideoDetails
 from operations.imports.stand_ins import create_stand_ins, describe_stand_ins, videos_named
-from recommender import similarity
+from recommender import similarity, trending
 from recommender.core.arrays import Ints, Records
 
 
@@ -62,6 +62,7 @@ def import_events(
     if outcome.changed_reactions and not live:
         # A long transaction's reactions are stamped well before anyone can read them.
         similarity.fold()
+    trending.compute()
     return outcome
 
 

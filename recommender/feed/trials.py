@@ -10,7 +10,7 @@ from redis import RedisError
 from recommender import store
 from recommender.feed.picks import Pick, Source
 from recommender.feed.visit import Visit
-from recommender.refreshing import Refreshing
+from recommender.refreshing import RefreshingEachSecond
 from videos.visibility import listed
 
 # A trial ends with the first of these.
@@ -30,7 +30,7 @@ def trials(visit: Visit) -> Iterator[Pick]:
     yield from visit.fresh_picks(running, 4, Source.TRIAL)
 
 
-@Refreshing
+@RefreshingEachSecond
 def _on_trial() -> list[int]:
     new = listed().filter(published_at__gt=timezone.now() - LONGEST, plays__lt=MOST_PLAYS)
     creators = dict(new.order_by("-published_at").values_list("pk", "owner")[:MOST_WAITING])

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from clipwell import clock
 from clipwell.progress import Report, silent
-from recommender import feedback, serving, similarity, trending
+from recommender import feedback, serving, similarity
 from recommender.core.arrays import compact
 from recommender.core.lfm import Loss
 from recommender.models import TrainingRun
@@ -77,7 +77,6 @@ def _train(
         # Counts, not a model: they cannot be worse, so they are never withheld.
         with journal.phase("itemcf"):
             similarity.store_fans(ratings, as_of=as_of, run=run)
-            trending.compute()
 
     fitting = Fitting(ratings, Loss("paper") if loss == "paper" else _remembered(run), journal)
     parts: list[serving.Part] = []
