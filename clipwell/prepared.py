@@ -17,8 +17,8 @@ Rows = list[tuple[Any, ...]]
 def prepared(build: Callable[..., QuerySet[Any, Any]]) -> Callable[..., Rows]:
     """Compile a function's `values_list` query once, and from then on only fill in its arguments.
 
-    The arguments are integers or lists of keys, which `build` may only pass on to look-ups. The rows
-    come as the database driver gives them, so select only numbers and text.
+    The arguments are integers or lists of keys, which `build` may only pass on to look-ups.
+    The rows come as the database driver gives them, so select only numbers and text.
     """
 
     @cache
