@@ -10,7 +10,7 @@ def test_a_visitor_scrolls_on_and_says_not_interested(site, open_browser, compla
     page = open_browser()
     page.goto("/")
     cards = page.locator(".card:visible")
-    page.keyboard.press("End")
+    cards.last.scroll_into_view_if_needed()
     expect(cards).to_have_count(30)
 
     def dismiss_the_first():
@@ -25,7 +25,7 @@ def test_a_visitor_scrolls_on_and_says_not_interested(site, open_browser, compla
     expect(cards).to_have_count(30)
     dismiss_the_first()
     page.reload()
-    page.keyboard.press("End")
+    cards.last.scroll_into_view_if_needed()
     expect(cards).to_have_count(29)
     assert title not in cards.locator("h3").all_inner_texts()
     assert complaints == []
